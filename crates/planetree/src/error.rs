@@ -1,0 +1,56 @@
+use crate::MAX_COORDINATE;
+
+/// Why a value was refused. A call that returns an error has changed nothing.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A number is NaN or infinite.
+    #[error("{what} must be a finite number, but is {value}")]
+    NotFinite {
+        /// What the number stands for.
+        what: &'static str,
+        /// The number.
+        value: f64,
+    },
+    /// A coordinate is past [`MAX_COORDINATE`].
+    #[error("{what} is {value:e}, past the limit of ±{MAX_COORDINATE:e}")]
+    OutOfRange {
+        /// What the number stands for.
+        what: &'static str,
+        /// The number.
+        value: f64,
+    },
+    /// A length is negative or NaN.
+    #[error("{what} must be zero or more, but is {value}")]
+    Negative {
+        /// What the number stands for.
+        what: &'static str,
+        /// The number.
+        value: f64,
+    },
+    /// A box's minimum is above its maximum.
+    #[error("box min {axis} ({min}) is above max {axis} ({max})")]
+    Inverted {
+        /// `x`, `y` or `z`.
+        axis: char,
+        /// The minimum on that axis.
+        min: f64,
+        /// The maximum on that axis.
+        max: f64,
+    },
+    /// A normal, direction or quaternion has no length.
+    #[error("{what} has zero length")]
+    ZeroLength {
+        /// What the vector stands for.
+        what: &'static str,
+    },
+    /// The points given for a plane coincide or lie on one line.
+    #[error("the points do not span a plane: they coincide or lie on one line")]
+    DegeneratePoints,
+    /// A matrix cannot be inverted.
+    #[error("{what} cannot be inverted")]
+    Singular {
+        /// What the matrix stands for.
+        what: &'static str,
+    },
+}
