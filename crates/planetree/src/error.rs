@@ -47,6 +47,12 @@ pub enum Error {
     /// The points given for a plane coincide or lie on one line.
     #[error("the points do not span a plane: they coincide or lie on one line")]
     DegeneratePoints,
+    /// A frustum was given more half-spaces than it can hold.
+    #[error("a frustum holds at most {limit} half-spaces")]
+    TooManyHalfSpaces {
+        /// How many it can hold.
+        limit: usize,
+    },
     /// A matrix cannot be inverted.
     #[error("{what} cannot be inverted")]
     Singular {

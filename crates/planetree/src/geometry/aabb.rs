@@ -1,6 +1,7 @@
 use glam::{DVec2, DVec3};
 
-use super::vector::{AXIS_NAMES, checked_length, checked_point, greater, lesser, on_all_axes};
+use super::vector::AXIS_NAMES;
+use super::{checked_length, checked_point, greater, lesser, on_all_axes};
 use crate::{Error, MAX_COORDINATE, Vector};
 
 /// An axis-aligned box. It is closed: its surface belongs to it. It may be flat, or a point.

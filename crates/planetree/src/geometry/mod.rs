@@ -2,12 +2,25 @@
 
 mod aabb;
 mod ball;
+mod display;
+mod frustum;
+mod half_space;
+mod matrix;
+mod plane;
+mod pose;
 mod ray;
+mod space;
 mod vector;
+mod widen;
 
 pub use aabb::{Aabb, Aabb2, Aabb3};
 pub use ball::{Ball, Ball2, Ball3};
-pub use ray::{Ray, Ray2, Ray3, Sweep, Sweep2, Sweep3};
+pub use frustum::{DepthRange, Frustum, Frustum2, Frustum3};
+pub use half_space::{HalfSpace, HalfSpace2, HalfSpace3};
+pub use plane::{Plane, Plane2, Plane3};
+pub use pose::{Pose, Pose2, Pose3};
+pub use ray::{Ray, Ray2, Ray3, RayHit, Sweep, Sweep2, Sweep3};
 pub use vector::{MAX_COORDINATE, Vector};
+pub use widen::Widen;
 
-pub(crate) use vector::{checked_length, checked_point};
+pub(crate) use vector::{checked_length, checked_point, greater, lesser, on_all_axes};

@@ -56,6 +56,18 @@ impl<V: Vector> Ray<V> {
     }
 }
 
+/// Where a ray meets a surface or a solid. The point is `ray.at(distance)`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RayHit<V> {
+    /// How far along the ray the hit is.
+    pub distance: f64,
+    /// The unit normal there: out of a solid, or on the side of a surface that the ray comes from.
+    pub normal: V,
+    /// Whether the ray starts in the solid or on its boundary. The distance is then 0.
+    pub started_inside: bool,
+}
+
 /// A box that moves in a straight line.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sweep<V> {

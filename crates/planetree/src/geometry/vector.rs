@@ -3,6 +3,7 @@ use std::ops::{Add, AddAssign, Div, IndexMut, Mul, Neg, Sub, SubAssign};
 
 use glam::{DVec2, DVec3};
 
+use super::space::Space;
 use crate::Error;
 
 /// The largest magnitude of a coordinate. Areas of such boxes still fit an `f32`.
@@ -10,15 +11,11 @@ pub const MAX_COORDINATE: f64 = 1e15;
 
 pub(crate) const AXIS_NAMES: [char; 3] = ['x', 'y', 'z'];
 
-mod sealed {
-    pub trait Sealed {}
-}
-
 /// [`DVec2`] or [`DVec3`]: the parameter that makes a type 2D or 3D.
 ///
 /// Only code that serves both needs this trait. Otherwise use the aliases, such as `Aabb3`.
 pub trait Vector:
-    sealed::Sealed
+    Space
     + Copy
     + Debug
     + PartialEq
@@ -70,8 +67,6 @@ pub trait Vector:
 
 macro_rules! impl_vector {
     ($vector:ty, $dim:literal, $($axis:literal),+) => {
-        impl sealed::Sealed for $vector {}
-
         impl Vector for $vector {
             const DIM: usize = $dim;
             const ZERO: Self = <$vector>::ZERO;
@@ -144,25 +139,34 @@ pub(crate) fn checked_point<V: Vector>(what: &'static str, point: V) -> Result<V
 }
 
 /// Divides `vector` and `companion` by the vector's length, however small or large that is.
-///
-/// A vector of unit length is kept to the bit, so normalising twice changes nothing.
+#[inline]
 pub(crate) fn normalized<V: Vector>(
     what: &'static str,
     vector: V,
     companion: f64,
 ) -> Result<(V, f64), Error> {
-    if (vector.dot(vector) - 1.0).abs() <= 4.0 * f64::EPSILON {
-        return Ok((vector, companion));
+    let (scale, length) = length_factors(what, V::array(|axis| vector[axis]).as_ref())?;
+    Ok((vector / scale / length, companion / scale / length))
+}
+
+/// The length of `components` as two factors, because their product may not fit an `f64`.
+///
+/// Both are 1 for a length within rounding of 1, so normalising twice changes nothing.
+#[inline]
+pub(super) fn length_factors(what: &'static str, components: &[f64]) -> Result<(f64, f64), Error> {
+    let squared = |scale: f64| components.iter().map(|c| (c / scale) * (c / scale)).sum::<f64>();
+    // Normalising four components leaves their squared length at most 6 epsilons from 1.
+    if (squared(1.0) - 1.0).abs() <= 8.0 * f64::EPSILON {
+        return Ok((1.0, 1.0));
     }
-    for axis in 0..V::DIM {
-        checked_finite(what, vector[axis])?;
+    let mut largest = 0.0;
+    for &component in components {
+        largest = greater(largest, checked_finite(what, component)?.abs());
     }
-    let scale = vector.max_abs();
-    if scale == 0.0 {
+    if largest == 0.0 {
         return Err(Error::ZeroLength { what });
     }
     // Scaling first keeps the squares from overflowing or vanishing.
-    let scale = if (1e-100..1e100).contains(&scale) { 1.0 } else { scale };
-    let length = (vector / scale).length();
-    Ok((vector / scale / length, companion / scale / length))
+    let scale = if (1e-100..1e100).contains(&largest) { 1.0 } else { largest };
+    Ok((scale, squared(scale).sqrt()))
 }
