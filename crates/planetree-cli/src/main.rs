@@ -1,0 +1,31 @@
+//! The `planetree` command. Each subcommand has a file with its `Args` and its `run`.
+
+mod check;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Finds what overlaps in scene files.
+#[derive(Parser)]
+#[command(name = "planetree", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Check(check::Args),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Check(args) => check::run(&args),
+    };
+    outcome.unwrap_or_else(|error| {
+        output::report("error", format_args!("{error:#}"));
+        ExitCode::from(2)
+    })
+}

@@ -1,0 +1,36 @@
+use planetree::glam::{DAffine3, DVec3};
+
+/// Geometry in its own frame. Several objects may share one.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Mesh {
+    /// The vertices that triangles, lines or points use. Equal ones are not merged.
+    pub vertices: Vec<DVec3>,
+    /// Indices into `vertices`, in the file's order and winding, those of zero area included.
+    ///
+    /// A polygon becomes a fan, which has the right bounds but overshoots a concave outline.
+    pub triangles: Vec<[u32; 3]>,
+}
+
+impl Mesh {
+    /// Adds a triangle with three vertices of its own.
+    pub(crate) fn push_triangle(&mut self, corners: [DVec3; 3]) {
+        let first = self.vertices.len() as u32;
+        self.vertices.extend(corners);
+        self.triangles.push([first, first + 1, first + 2]);
+    }
+
+    /// Adds the triangles that join the first corner to each edge it is not on.
+    pub(crate) fn push_fan(&mut self, corners: &[u32]) {
+        let edges = corners.windows(2).skip(1);
+        self.triangles.extend(edges.map(|edge| [corners[0], edge[0], edge[1]]));
+    }
+}
+
+/// A mesh placed in the world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Instance {
+    /// An index into [`Scene::meshes`](crate::Scene::meshes).
+    pub mesh: usize,
+    /// From the mesh's frame to the world. It may scale, shear or mirror.
+    pub transform: DAffine3,
+}

@@ -1,0 +1,132 @@
+//! Finds where the table starts, its separator and its columns.
+
+use super::columns::{Columns, check_unknown_header, count_bound_names};
+use super::numbers;
+use super::rows::{SPACES, Splitter, comment};
+use crate::diagnostic::Fault;
+use crate::text::{quoted, split_line};
+
+/// On a tie the earlier wins: tabs beat spaces, since a name between tabs may hold spaces.
+const SEPARATORS: [u8; 5] = [b';', b'\t', b',', b'|', SPACES];
+/// The fewest numbers in a row, or bounds in a header.
+const LEAST_BOUNDS: usize = 4;
+/// How many lines of titles are searched for the table. Comments and blank lines do not count.
+const MAX_TITLE_LINES: usize = 100;
+/// A longer line is no header or first row, and is not worth splitting in five ways.
+const MAX_FIRST_LINE_BYTES: usize = 1 << 20;
+
+pub(super) struct Layout<'a> {
+    pub splitter: Splitter,
+    pub columns: Columns,
+    /// The number of the first line below the header, and the text from there on.
+    pub body: (usize, &'a str),
+}
+
+fn count_numbers(cells: &[String]) -> usize {
+    cells.iter().filter(|cell| numbers::parse(cell).is_some()).count()
+}
+
+/// One splitter for each separator.
+struct Candidates([Splitter; SEPARATORS.len()]);
+
+impl Candidates {
+    /// The separator and cells for which `score` is highest, if it is high enough for a table.
+    fn best(&mut self, line: &str, score: fn(&[String]) -> usize) -> Option<(u8, Vec<String>)> {
+        let splits = self.0.iter_mut().map(|splitter| (splitter.separator(), splitter.cells(line)));
+        // Tabs that only align columns leave empty cells between the numbers.
+        let aligned = |cells: &[String]| cells.iter().skip(1).any(String::is_empty);
+        splits
+            .map(|(separator, cells)| {
+                let by_tabs_alone = separator == b'\t' && aligned(&cells);
+                let gaps_matter = score(&cells) == count_bound_names(&cells);
+                ((score(&cells), gaps_matter || !by_tabs_alone), (separator, cells))
+            })
+            .filter(|((points, _), _)| *points >= LEAST_BOUNDS)
+            .rev()
+            .max_by_key(|(rank, _)| *rank)
+            .map(|(_, split)| split)
+    }
+}
+
+pub(super) fn find<'a>(mut text: &'a str, warnings: &mut Vec<Fault>) -> Result<Layout<'a>, Fault> {
+    let mut candidates = Candidates(SEPARATORS.map(Splitter::new));
+    let mut titles = Vec::new();
+    let mut commented_header = None;
+    for line in 1.. {
+        let (content, rest) = split_line(text);
+        let at = |cause| Fault::at(line, cause);
+        if text.is_empty() || titles.len() > MAX_TITLE_LINES {
+            break;
+        } else if content.len() > MAX_FIRST_LINE_BYTES {
+            return Err(at("the line passes the limit of 1 MiB".into()));
+        } else if let Some(remark) = comment(content) {
+            // NumPy and gnuplot write the header as a comment.
+            let header =
+                remark.contains(['x', 'X']).then(|| candidates.best(remark, count_bound_names));
+            let columns = header.flatten().and_then(|(_, cells)| Columns::from_header(&cells).ok());
+            commented_header = columns.or(commented_header);
+        } else if content.bytes().all(|byte| SEPARATORS.contains(&byte)) {
+            // An empty row.
+        } else if let Some((separator, cells)) = candidates.best(content, count_bound_names) {
+            warnings.extend(titles.first().map(|&(first, _)| skipped_titles(first, titles.len())));
+            let columns = Columns::from_header(&cells).map_err(at)?;
+            return Ok(Layout {
+                splitter: Splitter::new(separator),
+                columns,
+                body: (line + 1, rest),
+            });
+        } else if let Some((separator, cells)) = candidates.best(content, count_numbers) {
+            let mut splitter = Splitter::new(separator);
+            let columns = columns_without_header(&cells, commented_header).map_err(at)?;
+            check_titles(&titles, &mut splitter, warnings)?;
+            return Ok(Layout { splitter, columns, body: (line, text) });
+        } else {
+            titles.push((line, content));
+        }
+        text = rest;
+    }
+    Err(titles.first().map_or_else(|| "the file holds no boxes".into(), not_a_row))
+}
+
+fn columns_without_header(first_row: &[String], hint: Option<Columns>) -> Result<Columns, String> {
+    let inferred = Columns::from_first_row(first_row);
+    let Some(hint) = hint else { return inferred };
+    match inferred {
+        Ok(mut columns) if columns.dimensions() == hint.dimensions() => {
+            columns.reorder_like(&hint);
+            Ok(columns)
+        }
+        _ if hint.width == first_row.len() => Ok(hint),
+        other => other,
+    }
+}
+
+/// With no known header below them, lines above the first row could be bad rows.
+fn check_titles(
+    titles: &[(usize, &str)],
+    splitter: &mut Splitter,
+    warnings: &mut Vec<Fault>,
+) -> Result<(), Fault> {
+    for title @ &(line, content) in titles {
+        let cells = splitter.cells(content);
+        if count_numbers(&cells) > 0 {
+            return Err(not_a_row(title).with_hint("start a title with #"));
+        }
+        if cells.len() >= LEAST_BOUNDS {
+            check_unknown_header(&cells).map_err(|cause| Fault::at(line, cause))?;
+        }
+    }
+    warnings.extend(titles.first().map(|&(first, _)| {
+        skipped_titles(first, titles.len()).with_hint("the columns are taken as min, then max")
+    }));
+    Ok(())
+}
+
+fn skipped_titles(first: usize, count: usize) -> Fault {
+    let lines = if count == 1 { "this line".into() } else { format!("{count} lines from here") };
+    Fault::at(first, format!("skipped {lines} as a title"))
+}
+
+fn not_a_row(&(line, content): &(usize, &str)) -> Fault {
+    Fault::at(line, format!("expected 6 numbers (4 in 2D) or a header, found {}", quoted(content)))
+}

@@ -1,0 +1,59 @@
+//! One reader for each format. Each returns the file's objects and adds to a list of warnings.
+
+mod box_list;
+mod obj;
+mod stl;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use planetree::Aabb3;
+
+use crate::diagnostic::Fault;
+use crate::limits::MAX_FILE_BYTES;
+use crate::scene::Contents;
+use crate::text::{decode, quoted};
+
+pub(crate) fn read_file(path: &Path, warnings: &mut Vec<Fault>) -> Result<Contents, Fault> {
+    let bytes = read_bytes(path).map_err(|error| format!("cannot read the file: {error}"))?;
+    if bytes.is_empty() {
+        return Err("the file is empty".into());
+    }
+    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    match extension.as_str() {
+        "obj" => obj::read(&decode(&bytes), warnings),
+        "stl" => stl::read(&bytes),
+        "csv" | "tsv" | "txt" => box_list::read(&decode(&bytes), warnings),
+        _ => box_list::read(&decode(&bytes), warnings).map_err(|fault| {
+            fault.with_hint("read as a box list, as the name ends in none of .gltf .glb .obj .stl")
+        }),
+    }
+}
+
+fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+    let within_limit = |size: u64| match size {
+        ..=MAX_FILE_BYTES => Ok(()),
+        _ => Err(io::Error::other(format!("it passes the limit of {} GiB", MAX_FILE_BYTES >> 30))),
+    };
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    within_limit(size)?;
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(size as usize)?;
+    // A pipe does not know its size beforehand.
+    file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    within_limit(bytes.len() as u64)?;
+    Ok(bytes)
+}
+
+/// The point that the first three words of `text` give.
+fn parse_vertex(text: &str) -> Result<planetree::glam::DVec3, String> {
+    let mut words = text.split_ascii_whitespace();
+    let mut point = [0.0; 3];
+    for coordinate in &mut point {
+        let word = words.next().ok_or("a vertex needs three coordinates")?;
+        *coordinate = word.parse().map_err(|_| format!("{} is not a number", quoted(word)))?;
+    }
+    Ok(Aabb3::from_point(point).map_err(|error| error.to_string())?.min())
+}

@@ -1,0 +1,107 @@
+//! STL. A binary file is one object, and a text file one for each `solid`.
+//!
+//! `stl_io` is not used: it rounds text to `f32`, stops after the first solid, gives no line
+//! numbers, and can take a binary file whose header starts with "solid" for text.
+
+use planetree::Aabb3;
+use planetree::glam::{DVec3, Vec3};
+
+use super::parse_vertex;
+use crate::Mesh;
+use crate::diagnostic::Fault;
+use crate::scene::Contents;
+use crate::text::{decode, numbered_lines, quoted, split_keyword};
+
+/// 80 bytes of free text, then the number of triangles.
+const HEADER_BYTES: usize = 84;
+/// A normal and three corners of 12 bytes each, then two spare bytes.
+const TRIANGLE_BYTES: usize = 50;
+
+pub(super) fn read(bytes: &[u8]) -> Result<Contents, Fault> {
+    let text;
+    let solids = match bytes.split_first_chunk::<HEADER_BYTES>() {
+        Some((header, body)) if is_binary(header, body) => vec![("", read_binary(header, body)?)],
+        _ => {
+            text = decode(bytes);
+            read_text(&text)?
+        }
+    };
+    Ok(Contents::from_meshes(solids).map_err(|error| error.to_string())?)
+}
+
+fn claimed_triangles(header: &[u8; HEADER_BYTES]) -> u64 {
+    let [.., a, b, c, d] = *header;
+    u32::from_le_bytes([a, b, c, d]).into()
+}
+
+/// Either kind may start with "solid". A binary file has the size it claims or, if it is
+/// damaged, still a zero byte in its count.
+fn is_binary(header: &[u8; HEADER_BYTES], body: &[u8]) -> bool {
+    claimed_triangles(header) * TRIANGLE_BYTES as u64 == body.len() as u64
+        || decode(header).contains('\0')
+}
+
+fn read_binary(header: &[u8; HEADER_BYTES], body: &[u8]) -> Result<Mesh, String> {
+    let (records, _padding) = body.as_chunks::<TRIANGLE_BYTES>();
+    let (claimed, held) = (claimed_triangles(header), records.len());
+    if claimed != held as u64 {
+        return Err(format!("the binary STL claims {claimed} triangles, but holds {held}"));
+    }
+    let mut mesh =
+        Mesh { vertices: Vec::with_capacity(3 * held), triangles: Vec::with_capacity(held) };
+    for (index, record) in records.iter().enumerate() {
+        let (numbers, _spare) = record.as_chunks::<4>();
+        let vector = |at: usize| [0, 1, 2].map(|axis| f32::from_le_bytes(numbers[at + axis]));
+        let corners = [3, 6, 9].map(|at| Vec3::from(vector(at)).as_dvec3());
+        for corner in corners {
+            Aabb3::from_point(corner).map_err(|error| format!("triangle {index}: {error}"))?;
+        }
+        mesh.push_triangle(corners);
+    }
+    Ok(mesh)
+}
+
+/// The keywords of a facet's lines, in order.
+const FACET: [&str; 7] = ["facet", "outer", "vertex", "vertex", "vertex", "endloop", "endfacet"];
+
+fn read_text(text: &str) -> Result<Vec<(&str, Mesh)>, Fault> {
+    let mut solids = Vec::new();
+    let mut open_solid: Option<(&str, Mesh)> = None;
+    let (mut step, mut corners, mut last_line) = (0, [DVec3::ZERO; 3], 1);
+    for (line, content) in numbered_lines(text) {
+        let (keyword, rest) = split_keyword(content);
+        if keyword.is_empty() {
+            continue;
+        }
+        last_line = line;
+        let is = |expected: &str| keyword.eq_ignore_ascii_case(expected);
+        match &mut open_solid {
+            None if is("solid") => open_solid = Some((rest, Mesh::default())),
+            Some(_) if step == 0 && is("endsolid") => solids.extend(open_solid.take()),
+            Some((_, mesh)) if is(FACET[step]) => {
+                match step {
+                    2..=4 => corners[step - 2] = corner(rest).map_err(|e| Fault::at(line, e))?,
+                    6 => mesh.push_triangle(corners),
+                    _ => {}
+                }
+                step = (step + 1) % FACET.len();
+            }
+            _ => {
+                let expected = if open_solid.is_some() { FACET[step] } else { "solid" };
+                let cause = format!("expected \"{expected}\", found {}", quoted(keyword));
+                return Err(Fault::at(line, cause));
+            }
+        }
+    }
+    if open_solid.is_some() || solids.is_empty() {
+        return Err(Fault::at(last_line, "the file ends before \"endsolid\""));
+    }
+    Ok(solids)
+}
+
+fn corner(text: &str) -> Result<DVec3, String> {
+    match text.split_ascii_whitespace().nth(3) {
+        Some(extra) => Err(format!("{} follows the vertex's three coordinates", quoted(extra))),
+        None => parse_vertex(text),
+    }
+}
