@@ -11,6 +11,7 @@ const MATRIX: &str = "view-projection matrix";
 /// The clip-space depths that a projection keeps. It does not matter which end is near, so
 /// reversed depth needs no setting of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum DepthRange {
     /// As in Direct3D, Metal, Vulkan and WebGPU.
     ZeroToOne,

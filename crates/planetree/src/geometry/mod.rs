@@ -10,6 +10,8 @@ mod plane;
 mod pose;
 mod ray;
 mod space;
+#[cfg(feature = "serde")]
+mod stored;
 mod vector;
 mod widen;
 

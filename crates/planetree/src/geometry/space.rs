@@ -15,6 +15,12 @@ pub trait Space: Sized {
     type Affine;
     /// One vector for each axis.
     type Columns: Copy + AsRef<[Self]> + AsMut<[Self]>;
+    /// The vector as an array, so that generic code can store it with no bound of its own.
+    #[cfg(feature = "serde")]
+    type Stored: super::stored::Form<Self>;
+    /// The rotation as an array.
+    #[cfg(feature = "serde")]
+    type StoredRotation: super::stored::Form<Self::Rotation>;
 
     const NO_ROTATION: Self::Rotation;
 
@@ -30,6 +36,10 @@ impl Space for DVec2 {
     type Rotation = DVec2;
     type Affine = DAffine2;
     type Columns = [DVec2; 2];
+    #[cfg(feature = "serde")]
+    type Stored = [f64; 2];
+    #[cfg(feature = "serde")]
+    type StoredRotation = [f64; 2];
 
     const NO_ROTATION: DVec2 = DVec2::X;
 
@@ -63,6 +73,10 @@ impl Space for DVec3 {
     type Rotation = DQuat;
     type Affine = DAffine3;
     type Columns = [DVec3; 3];
+    #[cfg(feature = "serde")]
+    type Stored = [f64; 3];
+    #[cfg(feature = "serde")]
+    type StoredRotation = [f64; 4];
 
     const NO_ROTATION: DQuat = DQuat::IDENTITY;
 
