@@ -171,12 +171,11 @@ impl<V: Vector> Plane<V> {
     pub fn cast_ray(self, ray: Ray<V>, max_distance: f64) -> Option<RayHit<V>> {
         let height = self.signed_distance(ray.origin());
         let climb = self.normal.dot(ray.direction());
-        // Signs decide, because the quotient of a tiny height can round to zero.
-        let approaches = (height > 0.0 && climb < 0.0) || (height < 0.0 && climb > 0.0);
-        let distance = if height == 0.0 { 0.0 } else { approaches.then(|| -height / climb)? };
+        let distance = if height == 0.0 { 0.0 } else { -height / climb };
         let normal = if climb > 0.0 { self.opposite().normal } else { self.normal };
         let hit = RayHit { distance, normal, started_inside: false };
-        (distance <= max_distance && distance < f64::INFINITY).then_some(hit)
+        // A parallel ray gives an infinite distance.
+        (distance.is_finite() && (0.0..=max_distance).contains(&distance)).then_some(hit)
     }
 }
 
