@@ -26,3 +26,7 @@ pub use vector::{MAX_COORDINATE, Vector};
 pub use widen::Widen;
 
 pub(crate) use vector::{checked_length, checked_point, greater, lesser, on_all_axes};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../../docs/planes.md")]
+struct PlanesGuide;
