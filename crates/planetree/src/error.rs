@@ -1,4 +1,4 @@
-use crate::MAX_COORDINATE;
+use crate::{MAX_COORDINATE, ProxyId};
 
 /// Why a value was refused. A call that returns an error has changed nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -58,5 +58,17 @@ pub enum Error {
     Singular {
         /// What the matrix stands for.
         what: &'static str,
+    },
+    /// An id names something that was removed, or that this tree never held.
+    #[error("id {id} is stale: it was removed, or belongs elsewhere")]
+    StaleId {
+        /// The id.
+        id: ProxyId,
+    },
+    /// `validate` found a fault in this library.
+    #[error("broken invariant: {invariant}")]
+    BrokenInvariant {
+        /// What should hold and does not.
+        invariant: &'static str,
     },
 }

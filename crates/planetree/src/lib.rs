@@ -2,7 +2,13 @@
 
 mod error;
 mod geometry;
+mod threads;
+mod tree;
 
 pub use error::Error;
 pub use geometry::*;
 pub use glam;
+pub use tree::{
+    Flow, Hit, MAX_LEN, NodeRef, Overlaps, ProxyId, QueryCost, Region, Stats, Tree, Tree2, Tree3,
+    View, box_distance, max_height,
+};

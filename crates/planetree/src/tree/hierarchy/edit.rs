@@ -1,0 +1,125 @@
+//! Inserting, removing and moving one entry.
+
+use fearless_simd::{dispatch, prelude::*};
+
+use super::{Bounds, ENTRY, Hierarchy, Lanes, MIN_CHILDREN, Node, Place, WIDTH, set_growing};
+use crate::Vector;
+
+impl<V: Vector> Hierarchy<V> {
+    pub fn insert(&mut self, entry: u32, bounds: Bounds<V>) {
+        set_growing(&mut self.places, entry as usize, Place::NONE, Place::NONE);
+        self.len += 1;
+        dispatch!(self.simd, simd => self.insert_below(simd, None, entry, bounds));
+    }
+
+    pub fn remove(&mut self, entry: u32) {
+        let place = std::mem::replace(&mut self.places[entry as usize], Place::NONE);
+        self.len -= 1;
+        dispatch!(self.simd, simd => self.remove_at(simd, place));
+    }
+
+    #[inline(always)]
+    pub fn update(&mut self, entry: u32, bounds: Bounds<V>) {
+        if !self.update_in_place(entry, bounds) {
+            self.relocate(entry, bounds);
+        }
+    }
+
+    /// Moves an entry if it still fits its leaf, and says whether it did.
+    #[inline(always)]
+    pub fn update_in_place(&mut self, entry: u32, bounds: Bounds<V>) -> bool {
+        let place = self.places[entry as usize];
+        let fits = self.link(place.node()).bounds.contains(bounds);
+        if fits {
+            self.overwrite(place, bounds);
+        }
+        fits
+    }
+
+    /// Writes a lane. If it no longer fits its leaf, a rebuild or refit must follow.
+    #[inline(always)]
+    pub fn overwrite(&mut self, place: Place, bounds: Bounds<V>) {
+        self.nodes[place.node() as usize].set_lane(place.lane(), bounds);
+    }
+
+    /// Reinserts an entry below its nearest ancestor that holds the new box.
+    #[inline(never)]
+    pub fn relocate(&mut self, entry: u32, bounds: Bounds<V>) {
+        dispatch!(self.simd, simd => {
+            let place = self.places[entry as usize];
+            let mut start = if self.remove_at(simd, place) { self.parent(place.node()) } else { None };
+            while let Some(node) = start
+                && !self.link(node).bounds.contains(bounds)
+            {
+                start = self.parent(node);
+            }
+            self.insert_below(simd, start, entry, bounds);
+        });
+    }
+
+    /// Descends from `start`, or else the root, always into the child that costs least.
+    #[inline(always)]
+    fn insert_below<S: Simd>(
+        &mut self,
+        simd: S,
+        start: Option<u32>,
+        entry: u32,
+        bounds: Bounds<V>,
+    ) {
+        let mut node = start.or(self.root).unwrap_or_else(|| self.plant());
+        loop {
+            for _ in 0..self.link(node).level {
+                let lane = self.node(node).insertion_keys(simd, bounds).reduce_min();
+                node = self.node(node).children[lane as usize % WIDTH];
+            }
+            if self.link(node).used != Lanes::ALL {
+                break;
+            }
+            node = self.make_room(node, bounds);
+        }
+        self.put(node, entry | ENTRY, bounds);
+        self.grow(node, bounds);
+        self.mend_layers_upward(node);
+        self.add_wear(node);
+    }
+
+    #[cold]
+    fn plant(&mut self) -> u32 {
+        let root = self.allocate(Node::empty(), Lanes(0), 0);
+        *self.root.insert(root)
+    }
+
+    /// Says whether the leaf is sure to be still there.
+    #[inline(always)]
+    fn remove_at<S: Simd>(&mut self, simd: S, place: Place) -> bool {
+        let leaf = place.node();
+        let used = self.link(leaf).used.without_lane(place.lane());
+        // Reading the rows before the lane is written avoids a stall.
+        let bounds = self.node(leaf).only(simd, used).bounds(simd);
+        self.take(place);
+        self.shrink(simd, leaf, bounds);
+        self.mend_layers_upward(leaf);
+        let enough = used.len() >= MIN_CHILDREN;
+        if !enough {
+            self.refill(leaf);
+        }
+        enough
+    }
+
+    /// Gives every entry new bounds and refits all nodes, keeping the tree's shape.
+    pub fn rewrite(&mut self, bounds_of: &impl Fn(u32) -> Bounds<V>) {
+        if let Some(root) = self.root {
+            self.rewrite_below(root, bounds_of);
+        }
+    }
+
+    fn rewrite_below(&mut self, node: u32, bounds_of: &impl Fn(u32) -> Bounds<V>) {
+        for place in self.places_in(node) {
+            match self.link(node).level {
+                0 => self.overwrite(place, bounds_of(self.entry(place))),
+                _ => self.rewrite_below(self.child(place), bounds_of),
+            }
+        }
+        dispatch!(self.simd, simd => self.tighten(simd, node));
+    }
+}

@@ -1,0 +1,207 @@
+//! Where `f64` meets `f32`: the hierarchy, the origin it is rounded about, and the exact boxes.
+
+use super::hierarchy::{Bounds, Columns, Hierarchy, Place, bytes, ensure, set_growing};
+use super::walk::Scope;
+use crate::{Aabb, Error, Vector};
+
+/// How the lanes relate to the boxes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fit {
+    /// They are the boxes, so no copy is kept and nothing is rechecked. The origin is zero.
+    Exact,
+    /// They are the boxes, rounded. Only ties are rechecked.
+    Rounded,
+    /// They hold the boxes, with a margin. Every hit is rechecked.
+    Padded,
+}
+
+#[derive(Clone)]
+pub struct Index<V: Vector> {
+    pub hierarchy: Hierarchy<V>,
+    pub origin: V,
+    pub fit: Fit,
+    /// The box of each entry, unless the fit is exact.
+    pub boxes: Vec<Aabb<V>>,
+    /// Edits until the origin is next reviewed.
+    review_in: usize,
+}
+
+/// Stands in for the boxes of vacant entries.
+pub fn no_box<V: Vector>() -> Aabb<V> {
+    Aabb::from_ordered(V::ZERO, V::ZERO)
+}
+
+impl<V: Vector> Index<V> {
+    pub fn new(fit: Fit) -> Self {
+        Self { hierarchy: Hierarchy::new(), origin: V::ZERO, fit, boxes: Vec::new(), review_in: 0 }
+    }
+
+    pub fn clear(&mut self, fit: Fit) {
+        self.hierarchy.clear();
+        self.boxes.clear();
+        (self.origin, self.fit, self.review_in) = (V::ZERO, fit, 0);
+    }
+
+    #[inline(always)]
+    pub fn scope(&self, layers: Option<u64>) -> Scope<'_, V> {
+        Scope { hierarchy: &self.hierarchy, layers }
+    }
+
+    #[inline(always)]
+    pub fn aabb(&self, entry: u32) -> Aabb<V> {
+        match self.fit {
+            Fit::Exact => self.hierarchy.bounds(self.hierarchy.places[entry as usize]).widened(),
+            _ => self.boxes[entry as usize],
+        }
+    }
+
+    #[inline(always)]
+    pub fn aabb_at(&self, place: Place) -> Aabb<V> {
+        match self.fit {
+            Fit::Exact => self.hierarchy.bounds(place).widened(),
+            _ => self.boxes[self.hierarchy.entry(place) as usize],
+        }
+    }
+
+    /// Whether two entries whose lanes overlap really do.
+    #[inline(always)]
+    pub fn confirms(&self, place: Place, other: &Self, other_place: Place) -> bool {
+        let padded = self.fit == Fit::Padded || other.fit == Fit::Padded;
+        (self.fit == Fit::Exact && other.fit == Fit::Exact)
+            || (!padded
+                && self.hierarchy.bounds(place).penetrates(other.hierarchy.bounds(other_place)))
+            || self.aabb_at(place).overlaps(other.aabb_at(other_place))
+    }
+
+    /// Notes an entry's new box, and returns the bounds that its lane must be given.
+    #[inline(always)]
+    pub fn record(&mut self, entry: u32, aabb: Aabb<V>) -> Bounds<V> {
+        let bounds = Bounds::rounded(aabb, self.origin);
+        if self.fit == Fit::Exact {
+            if bounds.equals(aabb) {
+                return bounds;
+            }
+            self.keep_copies();
+        }
+        set_growing(&mut self.boxes, entry as usize, aabb, no_box());
+        bounds
+    }
+
+    #[cold]
+    fn keep_copies(&mut self) {
+        let hierarchy = &self.hierarchy;
+        let copy = |&place| {
+            if place == Place::NONE { no_box() } else { hierarchy.bounds(place).widened() }
+        };
+        self.boxes.reserve_exact(hierarchy.places.capacity());
+        self.boxes.extend(hierarchy.places.iter().map(copy));
+        self.fit = Fit::Rounded;
+    }
+
+    /// Builds the hierarchy anew, with more entries. `entries` is above every entry's index.
+    pub fn rebuild_with(
+        &mut self,
+        columns: &mut Columns,
+        added: impl ExactSizeIterator<Item = (u32, Aabb<V>)> + Clone,
+        entries: usize,
+    ) {
+        if self.hierarchy.len == 0 {
+            let inexact = |(_, aabb)| !Bounds::rounded(aabb, V::ZERO).equals(aabb);
+            let stride = added.len() / SAMPLES + 1;
+            let sample = added.clone().step_by(stride);
+            if self.fit != Fit::Exact || sample.clone().any(inexact) {
+                self.origin =
+                    better_origin(self.origin, sample.map(|(_, aabb)| aabb)).unwrap_or(self.origin);
+                if self.fit == Fit::Exact {
+                    self.keep_copies();
+                }
+            }
+        }
+        if self.fit != Fit::Exact {
+            self.boxes.reserve_exact(entries.saturating_sub(self.boxes.len()));
+        }
+        self.hierarchy.collect(columns, added.len());
+        let mut exact_until = 0;
+        for (entry, aabb) in added.clone() {
+            let bounds = self.record(entry, aabb);
+            columns.push(entry, bounds);
+            exact_until += usize::from(self.fit == Fit::Exact);
+        }
+        if self.fit != Fit::Exact {
+            added.take(exact_until).for_each(|(entry, aabb)| _ = self.record(entry, aabb));
+        }
+        self.hierarchy.build(columns, entries);
+    }
+
+    /// Counts `edits`, and now and then moves the origin to where the boxes are. Returns whether it
+    /// did, in which case the lanes have been rounded anew, without any margin.
+    #[inline(always)]
+    pub fn review_origin(&mut self, edits: usize) -> bool {
+        if self.fit == Fit::Exact {
+            return false;
+        }
+        self.review_in = self.review_in.saturating_sub(edits);
+        self.review_in == 0 && self.move_origin()
+    }
+
+    #[cold]
+    fn move_origin(&mut self) -> bool {
+        let hierarchy = &self.hierarchy;
+        // Moving takes a pass over the boxes, so it waits for a like number of edits.
+        self.review_in = (hierarchy.len / 2).max(hierarchy.len.min(8) * 128);
+        let Some(root) = hierarchy.root else { return false };
+        let sample = (0..SAMPLES.min(hierarchy.len)).map(|draw| {
+            let (mut node, mut turn) = (root, draw);
+            loop {
+                let mut places = hierarchy.places_in(node);
+                let count = hierarchy.link(node).used.len();
+                let place = places.nth(turn % count).unwrap_or(Place::NONE);
+                if hierarchy.link(node).level == 0 {
+                    return self.aabb_at(place);
+                }
+                (node, turn) = (hierarchy.child(place), turn / count + draw);
+            }
+        });
+        let Some(origin) = better_origin(self.origin, sample) else { return false };
+        self.origin = origin;
+        self.hierarchy.rewrite(&|entry| Bounds::rounded(self.boxes[entry as usize], origin));
+        true
+    }
+
+    pub fn memory_bytes(&self) -> usize {
+        self.hierarchy.memory_bytes() + bytes(&self.boxes)
+    }
+
+    pub fn validate(&self) -> Result<(), Error> {
+        self.hierarchy.validate()?;
+        ensure(self.fit != Fit::Exact || self.origin == V::ZERO, "exact lanes have no origin")?;
+        for &place in self.hierarchy.places.iter().filter(|&&place| place != Place::NONE) {
+            let lane = self.hierarchy.bounds(place);
+            let rounded = Bounds::rounded(self.aabb_at(place), self.origin);
+            let fits =
+                lane.contains(rounded) && (self.fit == Fit::Padded || rounded.contains(lane));
+            ensure(fits, "a lane holds its box")?;
+        }
+        Ok(())
+    }
+}
+
+const SAMPLES: usize = 15;
+
+/// The median centre of `sample`, if the boxes lie much closer to it than to `origin`.
+fn better_origin<V: Vector>(origin: V, sample: impl Iterator<Item = Aabb<V>>) -> Option<V> {
+    let (mut boxes, mut count) = ([no_box(); SAMPLES], 0);
+    for (slot, aabb) in boxes.iter_mut().zip(sample) {
+        (*slot, count) = (aabb, count + 1);
+    }
+    let median = |measure: &dyn Fn(Aabb<V>) -> f64| {
+        let mut values = boxes.map(measure);
+        *values[..count.max(1)].select_nth_unstable_by(count / 2, f64::total_cmp).1
+    };
+    let middle = V::from_fn(|axis| median(&|aabb| aabb.center()[axis]));
+    let spread = median(&|aabb| (aabb.center() - middle).max_abs());
+    let size = median(&|aabb| aabb.size().max_abs());
+    let distance = (middle - origin).max_abs();
+    // Nearer than this, rounding is under a thousandth of a box, or no origin would help much.
+    (count > 0 && distance > size * 8192.0 && distance > spread * 8.0).then_some(middle)
+}

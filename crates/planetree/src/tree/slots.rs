@@ -1,0 +1,185 @@
+//! Ids that go stale safely, and the payloads they name.
+
+use std::fmt;
+use std::num::NonZeroU32;
+
+use super::hierarchy::{MAX_LEN, bytes, push_sparingly};
+use crate::Error;
+
+/// Names a box in one tree or broad phase. Once the box is removed, the id names nothing again.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct ProxyId {
+    pub(crate) entry: u32,
+    pub(crate) generation: NonZeroU32,
+}
+
+impl ProxyId {
+    /// A small number that no other living id has, for indexing arrays of your own.
+    ///
+    /// Indices count up from 0, and those of removed boxes are used again.
+    #[inline]
+    pub fn index(self) -> usize {
+        self.entry as usize
+    }
+
+    /// The id as one number, in the same order as ids.
+    #[inline]
+    pub fn to_bits(self) -> u64 {
+        u64::from(self.entry) << 32 | u64::from(self.generation.get())
+    }
+
+    /// Undoes [`to_bits`](Self::to_bits). `None` if no id has these bits.
+    #[inline]
+    pub fn from_bits(bits: u64) -> Option<Self> {
+        Some(Self { entry: (bits >> 32) as u32, generation: NonZeroU32::new(bits as u32)? })
+    }
+}
+
+impl fmt::Display for ProxyId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}v{}", self.entry, self.generation)
+    }
+}
+
+impl fmt::Debug for ProxyId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "ProxyId({self})")
+    }
+}
+
+/// Two entries in one number, which sorts as the pair of their ids does.
+#[inline(always)]
+pub fn pair_key(a: u32, b: u32) -> u64 {
+    u64::from(a.min(b)) << 32 | u64::from(a.max(b))
+}
+
+#[derive(Clone)]
+pub enum Slot<T> {
+    Full {
+        generation: NonZeroU32,
+        data: T,
+    },
+    /// It shares the place of a small payload, so a slot with a `u32` takes 8 bytes.
+    Vacant {
+        last_generation: NonZeroU32,
+    },
+}
+
+#[derive(Clone)]
+pub struct Slots<T> {
+    pub slots: Vec<Slot<T>>,
+    /// Vacant slots, the next to be used last.
+    pub free: Vec<u32>,
+    /// Until a slot is used twice, making an id needs no lookup.
+    pub recycled: bool,
+}
+
+impl<T> Slots<T> {
+    pub fn new() -> Self {
+        Self { slots: Vec::new(), free: Vec::new(), recycled: false }
+    }
+
+    #[inline]
+    pub fn insert(&mut self, data: T) -> ProxyId {
+        if let Some(entry) = self.free.pop() {
+            let slot = &mut self.slots[entry as usize];
+            let generation = slot.generation().saturating_add(1);
+            *slot = Slot::Full { generation, data };
+            self.recycled = true;
+            return ProxyId { entry, generation };
+        }
+        assert!(self.slots.len() < MAX_LEN, "a tree holds at most {MAX_LEN} boxes");
+        push_sparingly(&mut self.slots, Slot::Full { generation: NonZeroU32::MIN, data });
+        ProxyId { entry: self.slots.len() as u32 - 1, generation: NonZeroU32::MIN }
+    }
+
+    /// Makes `id` stale. Its slot is not used again until it is [recycled](Self::recycle).
+    #[inline]
+    pub fn vacate(&mut self, id: ProxyId) -> Result<T, Error> {
+        self.get(id)?;
+        let vacant = Slot::Vacant { last_generation: id.generation };
+        match std::mem::replace(&mut self.slots[id.index()], vacant) {
+            Slot::Full { data, .. } => Ok(data),
+            Slot::Vacant { .. } => Err(Error::StaleId { id }),
+        }
+    }
+
+    /// A slot that has run out of generations is retired instead.
+    #[inline]
+    pub fn recycle(&mut self, entry: u32) {
+        if self.slots[entry as usize].generation() < NonZeroU32::MAX {
+            self.free.push(entry);
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.free.clear();
+        for entry in (0..self.slots.len()).rev() {
+            self.slots[entry] = Slot::Vacant { last_generation: self.slots[entry].generation() };
+            self.recycle(entry as u32);
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, id: ProxyId) -> Result<&T, Error> {
+        match self.slots.get(id.index()) {
+            Some(Slot::Full { generation, data }) if *generation == id.generation => Ok(data),
+            _ => Err(Error::StaleId { id }),
+        }
+    }
+
+    #[inline]
+    pub fn get_mut(&mut self, id: ProxyId) -> Result<&mut T, Error> {
+        match self.slots.get_mut(id.index()) {
+            Some(Slot::Full { generation, data }) if *generation == id.generation => Ok(data),
+            _ => Err(Error::StaleId { id }),
+        }
+    }
+
+    /// The id and payload of an entry that is in use.
+    #[inline(always)]
+    pub fn at(&self, entry: u32) -> (ProxyId, &T) {
+        match &self.slots[entry as usize] {
+            Slot::Full { generation, data } => (ProxyId { entry, generation: *generation }, data),
+            Slot::Vacant { .. } => unreachable!("the tree holds no vacant entry"),
+        }
+    }
+
+    /// The latest id of an entry.
+    #[inline(always)]
+    pub fn id(&self, entry: u32) -> ProxyId {
+        let generation =
+            if self.recycled { self.slots[entry as usize].generation() } else { NonZeroU32::MIN };
+        ProxyId { entry, generation }
+    }
+
+    /// The ids of a [`pair_key`].
+    #[inline(always)]
+    pub fn pair(&self, key: u64) -> (ProxyId, ProxyId) {
+        (self.id((key >> 32) as u32), self.id(key as u32))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (ProxyId, &T)> {
+        (0..).zip(&self.slots).filter_map(|(entry, slot)| match slot {
+            Slot::Full { generation, data } => {
+                Some((ProxyId { entry, generation: *generation }, data))
+            }
+            Slot::Vacant { .. } => None,
+        })
+    }
+
+    pub fn memory_bytes(&self) -> usize {
+        bytes(&self.slots) + bytes(&self.free)
+    }
+}
+
+impl<T> Slot<T> {
+    #[inline(always)]
+    pub fn generation(&self) -> NonZeroU32 {
+        match *self {
+            Self::Full { generation, .. } => generation,
+            Self::Vacant { last_generation } => last_generation,
+        }
+    }
+}
