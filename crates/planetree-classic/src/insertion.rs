@@ -37,6 +37,7 @@ fn manhattan<V: Vector>(a: Aabb<V>, b: Aabb<V>) -> f64 {
 /// whole new parent.
 ///
 /// Area is the cost because the chance that a ray meets a box is in proportion to it.
+#[inline(always)] // As a call, it takes the box through memory and slows every insertion.
 fn area_added<V: Vector>(child: &Node<V>, new: Aabb<V>) -> f64 {
     let joined = child.aabb.union(new).surface_area();
     match child.kind {
