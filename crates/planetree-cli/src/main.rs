@@ -1,5 +1,6 @@
 //! The `planetree` command. Each subcommand has a file with its `Args` and its `run`.
 
+mod balance;
 mod check;
 mod output;
 
@@ -18,11 +19,13 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Check(check::Args),
+    Balance(balance::Args),
 }
 
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Check(args) => check::run(&args),
+        Command::Balance(args) => balance::run(&args),
     };
     outcome.unwrap_or_else(|error| {
         output::report("error", format_args!("{error:#}"));
