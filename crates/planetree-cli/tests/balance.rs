@@ -73,7 +73,7 @@ fn bad_input_is_refused_with_its_cause_and_no_file_is_touched() {
     }
     let cases = [
         ("missing.txt", "missing.txt"),
-        ("empty.txt --chart a.svg", "empty.txt: the study needs at least one box"),
+        ("empty.txt --chart a.svg", "empty.txt: the file holds no boxes"),
         ("bad.txt", "NaN"),
         ("one.txt --2d", "cannot be used with"),
         ("--chart one.txt", "one.txt: the chart's name must end in .svg"),
