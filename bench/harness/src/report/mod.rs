@@ -1,0 +1,5 @@
+//! Results as text and pictures.
+
+pub mod chart;
+pub mod markdown;
+pub mod tables;

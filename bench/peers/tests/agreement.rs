@@ -1,0 +1,32 @@
+//! The adapters give the same answers as each other, and as brute force where it takes part.
+
+use harness::contender::{Contender, Role};
+use harness::geometry::Bounds;
+use harness::plan;
+use harness::race::{Race, Rules};
+
+fn all_agree<const D: usize>(contenders: &[Contender<D>]) {
+    let cells = plan::filtered(&[], &[format!("{D}d"), "100".into()]).unwrap();
+    for cells in cells.chunk_by(|a, b| a.stage == b.stage) {
+        let rules = Rules { rounds: Some(1), time_limit: std::time::Duration::from_secs(600) };
+        let mut race = Race::new(&cells[0].stage, contenders, rules);
+        for cell in cells {
+            let result = race.run(cell).unwrap();
+            let peers = result.entries.iter().filter(|entry| entry.role == Role::Peer);
+            assert!(peers.count() >= 2, "{cell} has too few peers to compare");
+            assert!(result.entries.iter().all(|entry| entry.seconds.is_ok()), "{result:#?}");
+        }
+    }
+}
+
+#[test]
+fn every_way_of_every_peer_agrees_on_small_scenes() {
+    all_agree(&peers::in_2d());
+    all_agree(&peers::in_3d());
+}
+
+#[test]
+fn a_row_makes_a_list_of_a_real_dbvt() {
+    let row = |count: u16| (0..count).map(|x| Bounds::around([x.into(), 0.0, 0.0], [1.0; 3]));
+    assert_eq!([0, 1, 2, 500].map(|count| peers::dbvt_height(row(count))), [0, 1, 2, 500]);
+}
