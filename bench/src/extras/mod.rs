@@ -10,6 +10,7 @@ use planetree::glam::{DVec2, DVec3};
 const BOXES: usize = 100_000;
 
 type Rows = Result<Vec<Vec<String>>>;
+type Measure = fn() -> Rows;
 
 /// The name of each is also that of its region in the page.
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -28,7 +29,7 @@ impl Extra {
     }
 
     pub fn measure(self) -> Result<String> {
-        let (headings, dimensions): (&[&str], [fn() -> Rows; 2]) = match self {
+        let (headings, dimensions): (&[&str], [Measure; 2]) = match self {
             Self::Memory => (
                 &["coordinates", "bulk build", "inserted", "after churn", "target"],
                 [memory::bytes::<DVec3, 3>, memory::bytes::<DVec2, 2>],

@@ -65,9 +65,7 @@ fn cost_after_churn<V: Vector, const D: usize>(scene: &Scene, in_batches: bool) 
     let ([churned, fresh], _) = duel(
         20_000,
         |rng| aabb::<V, D>(world.probe_box(rng)),
-        |rival, &area, found| {
-            _ = trees[rival].for_each_overlap(area, |_, &id| found.add(id.into()))
-        },
+        |rival, &area, found| trees[rival].for_each_overlap(area, |_, &id| found.add(id.into())),
     )?;
     Ok(cost(churned / fresh))
 }
@@ -113,7 +111,7 @@ pub fn culling<V: Vector, const D: usize>() -> Rows {
             HalfSpace::new(normal, offset).expect("the normal is not zero")
         };
         let times = duel(32, tilted, |rival, &solid, found| match rival {
-            0 => _ = tree.for_each_overlap(solid, |_, &id| found.add(id.into())),
+            0 => tree.for_each_overlap(solid, |_, &id| found.add(id.into())),
             _ => plain_loop(&boxes, |aabb| solid.overlaps(aabb), found),
         });
         rows.push(row(name, times?));
@@ -123,7 +121,7 @@ pub fn culling<V: Vector, const D: usize>() -> Rows {
             frustum(widened::<V, D>(world.probe_point(rng)), depth).expect("the faces are valid")
         };
         let times = duel(32, view, |rival, view, found| match rival {
-            0 => _ = tree.for_each_overlap(view, |_, &id| found.add(id.into())),
+            0 => tree.for_each_overlap(view, |_, &id| found.add(id.into())),
             _ => plain_loop(&boxes, |aabb| view.overlaps(aabb), found),
         });
         rows.push(row(name, times?));
