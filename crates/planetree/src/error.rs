@@ -65,6 +65,14 @@ pub enum Error {
         /// The id.
         id: ProxyId,
     },
+    /// An id names a box where a half-space is needed, or the reverse.
+    #[error("id {id} does not name a {expected}")]
+    WrongKind {
+        /// The id.
+        id: ProxyId,
+        /// `box` or `half-space`.
+        expected: &'static str,
+    },
     /// `validate` found a fault in this library.
     #[error("broken invariant: {invariant}")]
     BrokenInvariant {

@@ -1,10 +1,13 @@
 //! Collision detection with a self-balancing tree of boxes and true half-spaces, in 2D and 3D.
 
+mod broad_phase;
 mod error;
 mod geometry;
+mod sort;
 mod threads;
 mod tree;
 
+pub use broad_phase::{BroadPhase, BroadPhase2, BroadPhase3, Events, Layers, Motion};
 pub use error::Error;
 pub use geometry::*;
 pub use glam;

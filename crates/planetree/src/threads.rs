@@ -3,13 +3,38 @@
 #[cfg(feature = "rayon")]
 use rayon::prelude::*;
 
-/// Whether a job of `size` is worth waking other threads, given the `least` size that is.
+/// How many threads to use for a job of `size`, given the `least` size that is worth waking any.
 #[inline]
-pub fn worthwhile(size: usize, least: usize) -> bool {
+pub fn count_for(size: usize, least: usize) -> usize {
+    if size < least {
+        return 1;
+    }
     #[cfg(feature = "rayon")]
-    return size >= least && rayon::current_num_threads() > 1;
+    return rayon::current_num_threads();
     #[cfg(not(feature = "rayon"))]
-    return (size, least).0 == usize::MAX;
+    1
+}
+
+/// Runs `job` on each item and its position: on threads if there is more than one of them.
+#[inline]
+pub fn for_each<I: Send>(threads: usize, items: &mut [I], job: impl Fn(usize, &mut I) + Sync) {
+    let job = |(position, item)| job(position, item);
+    if threads > 1 {
+        #[cfg(feature = "rayon")]
+        return items.par_iter_mut().enumerate().for_each(job);
+    }
+    items.iter_mut().enumerate().for_each(job);
+}
+
+/// What `job` adds to a list for each of `shares` shares of some work, in their order.
+pub fn gather<O: Send>(shares: usize, job: impl Fn(usize, &mut Vec<O>) + Sync) -> Vec<O> {
+    let mut outputs: Vec<Vec<O>> = (0..shares).map(|_| Vec::new()).collect();
+    for_each(shares, &mut outputs, job);
+    let joined = outputs.into_iter().reduce(|mut all, output| {
+        all.extend(output);
+        all
+    });
+    joined.unwrap_or_default()
 }
 
 /// What `job` adds to a list for each item and its position, in the order of the items.
@@ -17,36 +42,28 @@ pub fn flat_map<I: Sync, O: Send>(
     items: &[I],
     job: impl Fn(usize, &I, &mut Vec<O>) + Sync,
 ) -> Vec<O> {
-    let run = |first: usize, items: &[I]| {
-        let mut output = Vec::with_capacity(items.len());
-        (first..).zip(items).for_each(|(position, item)| job(position, item, &mut output));
-        output
-    };
-    #[cfg(feature = "rayon")]
-    if worthwhile(items.len(), 1024) {
-        const CHUNK: usize = 256;
-        let chunks = items.par_chunks(CHUNK).enumerate();
-        let outputs: Vec<_> = chunks.map(|(chunk, items)| run(chunk * CHUNK, items)).collect();
-        let mut all = Vec::with_capacity(outputs.iter().map(Vec::len).sum());
-        outputs.into_iter().for_each(|output| all.extend(output));
-        return all;
-    }
-    run(0, items)
+    // More shares than threads, as queries differ in cost.
+    let shares = count_for(items.len(), 1024) * 4 - 3;
+    gather(shares, |share, output| {
+        let range = Share { index: share, of: shares }.range(items.len());
+        output.reserve(range.len());
+        range.for_each(|position| job(position, &items[position], output));
+    })
 }
 
-/// Runs `job` on each item.
-pub fn for_each<I: Send>(items: &mut [I], job: impl Fn(&mut I) + Sync + Send) {
-    #[cfg(feature = "rayon")]
-    if worthwhile(items.len(), 2) {
-        return items.par_iter_mut().for_each(job);
-    }
-    items.iter_mut().for_each(job);
+/// One of several equal parts of a job.
+#[derive(Clone, Copy)]
+pub struct Share {
+    pub index: usize,
+    pub of: usize,
 }
 
-pub fn sort(keys: &mut [u64]) {
-    #[cfg(feature = "rayon")]
-    if worthwhile(keys.len(), 16_384) {
-        return keys.par_sort_unstable();
+impl Share {
+    pub const ALL: Self = Self { index: 0, of: 1 };
+
+    #[inline]
+    pub fn range(self, len: usize) -> std::ops::Range<usize> {
+        let size = if self.of == 1 { len } else { len.div_ceil(self.of) };
+        len.min(self.index * size)..len.min((self.index + 1) * size)
     }
-    keys.sort_unstable();
 }

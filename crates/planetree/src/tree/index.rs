@@ -2,7 +2,8 @@
 
 use super::hierarchy::{Bounds, Columns, Hierarchy, Place, bytes, ensure, set_growing};
 use super::walk::Scope;
-use crate::{Aabb, Error, Vector};
+use crate::geometry::{greater, lesser};
+use crate::{Aabb, Error, MAX_COORDINATE, Vector};
 
 /// How the lanes relate to the boxes.
 #[derive(Clone, Copy, PartialEq)]
@@ -61,6 +62,17 @@ impl<V: Vector> Index<V> {
             Fit::Exact => self.hierarchy.bounds(place).widened(),
             _ => self.boxes[self.hierarchy.entry(place) as usize],
         }
+    }
+
+    /// A box around every box that rounds to within `bounds`.
+    #[inline]
+    pub fn enclosing(&self, bounds: Bounds<V>) -> Aabb<V> {
+        let min = |axis| (f64::from(bounds.min[axis].next_down()) + self.origin[axis]).next_down();
+        let max = |axis| (f64::from(bounds.max[axis].next_up()) + self.origin[axis]).next_up();
+        Aabb::from_ordered(
+            V::from_fn(|axis| greater(min(axis), -MAX_COORDINATE)),
+            V::from_fn(|axis| lesser(max(axis), MAX_COORDINATE)),
+        )
     }
 
     /// Whether two entries whose lanes overlap really do.

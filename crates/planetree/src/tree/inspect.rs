@@ -1,8 +1,7 @@
 //! Looking inside a tree: its statistics, its nodes and its invariants.
 
 use super::hierarchy::{Bounds, Place, WIDTH, ensure};
-use crate::geometry::{greater, lesser};
-use crate::{Aabb, Error, MAX_COORDINATE, ProxyId, Tree, Vector};
+use crate::{Aabb, Error, ProxyId, Tree, Vector};
 
 /// The shape and size of a tree.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,14 +39,7 @@ impl<V: Vector, T> Copy for NodeRef<'_, V, T> {}
 impl<'a, V: Vector, T> NodeRef<'a, V, T> {
     /// A box around everything below the node.
     pub fn aabb(self) -> Aabb<V> {
-        let (bounds, origin) = (self.bounds(), self.tree.index.origin);
-        // One step outward in each precision undoes the rounding.
-        let min = |axis| (f64::from(bounds.min[axis].next_down()) + origin[axis]).next_down();
-        let max = |axis| (f64::from(bounds.max[axis].next_up()) + origin[axis]).next_up();
-        Aabb::from_ordered(
-            V::from_fn(|axis| greater(min(axis), -MAX_COORDINATE)),
-            V::from_fn(|axis| lesser(max(axis), MAX_COORDINATE)),
-        )
+        self.tree.index.enclosing(self.bounds())
     }
 
     /// 0 for a leaf, and one more than its children's for any other node.

@@ -5,6 +5,8 @@ pub(crate) mod index;
 mod inspect;
 mod query;
 pub(crate) mod slots;
+#[cfg(feature = "serde")]
+pub(crate) mod stored;
 #[cfg(test)]
 pub(crate) mod tests;
 pub(crate) mod walk;
@@ -76,20 +78,38 @@ impl<V: Vector, T> Tree<V, T> {
     /// Adds a box on the layers whose bits are set. See [`on_layers`](Self::on_layers).
     #[inline]
     pub fn insert_on_layers(&mut self, aabb: Aabb<V>, layers: u64, data: T) -> ProxyId {
+        let id = self.insert_about_origin(aabb, layers, data);
+        self.index.review_origin(1);
+        id
+    }
+
+    /// Inserts without moving the origin.
+    #[inline]
+    pub(crate) fn insert_about_origin(&mut self, aabb: Aabb<V>, layers: u64, data: T) -> ProxyId {
         let id = self.slots.insert(data);
         let bounds = self.index.record(id.entry, aabb);
         self.index.hierarchy.layers.set_entry(id.entry, layers);
         self.index.hierarchy.insert(id.entry, bounds);
-        self.index.review_origin(1);
         id
     }
 
     /// Adds boxes on all layers, and returns their ids in order. A large batch is built in bulk.
     pub fn insert_many(&mut self, boxes: impl IntoIterator<Item = (Aabb<V>, T)>) -> Vec<ProxyId> {
         let boxes: Vec<_> = boxes.into_iter().collect();
-        if boxes.len() * 2 < self.len() {
+        if !self.prefers_bulk(boxes.len()) {
             return boxes.into_iter().map(|(aabb, data)| self.insert(aabb, data)).collect();
         }
+        let ids = self.insert_in_bulk(boxes);
+        self.index.review_origin(ids.len());
+        ids
+    }
+
+    /// Whether adding `count` boxes one by one costs more than building the tree anew.
+    pub(crate) fn prefers_bulk(&self, count: usize) -> bool {
+        count * 2 > self.len()
+    }
+
+    pub(crate) fn insert_in_bulk(&mut self, boxes: Vec<(Aabb<V>, T)>) -> Vec<ProxyId> {
         self.slots.slots.reserve_exact(boxes.len().saturating_sub(self.slots.free.len()));
         let added: Vec<_> =
             boxes.into_iter().map(|(aabb, data)| (aabb, self.slots.insert(data))).collect();
@@ -98,7 +118,6 @@ impl<V: Vector, T> Tree<V, T> {
         }
         let entries = added.iter().map(|&(aabb, id)| (id.entry, aabb));
         self.index.rebuild_with(&mut Columns::new(), entries, self.slots.slots.len());
-        self.index.review_origin(added.len());
         added.iter().map(|&(_, id)| id).collect()
     }
 

@@ -54,6 +54,11 @@ pub fn pair_key(a: u32, b: u32) -> u64 {
     u64::from(a.min(b)) << 32 | u64::from(a.max(b))
 }
 
+#[inline(always)]
+pub fn pair_entries(key: u64) -> (u32, u32) {
+    ((key >> 32) as u32, key as u32)
+}
+
 #[derive(Clone)]
 pub enum Slot<T> {
     Full {
@@ -157,7 +162,8 @@ impl<T> Slots<T> {
     /// The ids of a [`pair_key`].
     #[inline(always)]
     pub fn pair(&self, key: u64) -> (ProxyId, ProxyId) {
-        (self.id((key >> 32) as u32), self.id(key as u32))
+        let (a, b) = pair_entries(key);
+        (self.id(a), self.id(b))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (ProxyId, &T)> {

@@ -68,8 +68,8 @@ impl<V: Vector> Hierarchy<V> {
     ) {
         let mut node = start.or(self.root).unwrap_or_else(|| self.plant());
         loop {
-            for _ in 0..self.link(node).level {
-                let lane = self.node(node).insertion_keys(simd, bounds).reduce_min();
+            for level in (0..self.link(node).level).rev() {
+                let lane = self.node(node).insertion_keys(simd, bounds, level).reduce_min();
                 node = self.node(node).children[lane as usize % WIDTH];
             }
             if self.link(node).used != Lanes::ALL {

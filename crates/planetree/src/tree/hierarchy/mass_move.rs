@@ -3,6 +3,9 @@
 use super::{Bounds, Columns, Hierarchy};
 use crate::Vector;
 
+/// Relocating an entry costs about as much as building a tree from this many.
+pub const RELOCATION_COST: usize = 3;
+
 /// Moves between two looks at how many of them leave their leaves.
 const TRIAL: usize = 64;
 
@@ -30,9 +33,8 @@ impl<V: Vector> Hierarchy<V> {
             self.relocate(entry, bounds);
             moves.relocated += 1;
             if moves.relocated.is_multiple_of(TRIAL) {
-                // Relocating an entry costs about as much as building three.
                 let expected = moves.remaining as f64 * moves.relocated as f64 / moves.done as f64;
-                moves.rebuilding = expected * 3.0 > self.len as f64;
+                moves.rebuilding = expected * RELOCATION_COST as f64 > self.len as f64;
             }
         }
     }

@@ -17,6 +17,7 @@ use fearless_simd::{Level, Simd};
 pub use bounds::Bounds;
 pub use build::Columns;
 pub use check::ensure;
+pub use mass_move::RELOCATION_COST;
 pub use node::{ENTRY, Lanes, MIN_CHILDREN, Node, Place, WIDTH, keys, lane_numbers};
 
 use crate::Vector;

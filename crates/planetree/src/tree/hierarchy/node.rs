@@ -194,19 +194,19 @@ impl<V: Vector> Node<V> {
 
     /// What it costs to add `bounds` to each lane, as [`keys`]. Unused lanes come last.
     #[inline(always)]
-    pub fn insertion_keys<S: Simd>(&self, simd: S, bounds: Bounds<V>) -> u32x16<S> {
-        keys(simd, insertion_cost(self.areas(simd), self.areas_with(simd, bounds)))
+    pub fn insertion_keys<S: Simd>(&self, simd: S, bounds: Bounds<V>, level: u8) -> u32x16<S> {
+        keys(simd, insertion_cost(self.areas(simd), self.areas_with(simd, bounds), level))
     }
 }
 
 /// The growth in area, plus a share of the area itself: one more child brings a node's split
 /// nearer. Without that share a giant box, which never has to grow, would attract everything.
 #[inline(always)]
-pub fn insertion_cost<T>(area: T, grown_area: T) -> T
+pub fn insertion_cost<T>(area: T, grown_area: T, level: u8) -> T
 where
     T: std::ops::Sub<Output = T> + std::ops::Mul<f32, Output = T>,
 {
-    grown_area - area * (1.0 - 1.0 / 16.0)
+    grown_area - area * (1.0 - 1.0 / (16_u32 << (4 * level.min(3))) as f32)
 }
 
 #[inline(always)]

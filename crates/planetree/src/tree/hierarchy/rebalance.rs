@@ -41,7 +41,7 @@ impl<V: Vector> Hierarchy<V> {
         };
         let [first, second] = halves.map(|half| {
             let bounds = self.link(half).bounds;
-            insertion_cost(bounds.area(), bounds.union(incoming).area())
+            insertion_cost(bounds.area(), bounds.union(incoming).area(), self.link(half).level)
         });
         halves[usize::from(second < first)]
     }
@@ -120,7 +120,7 @@ impl<V: Vector> Hierarchy<V> {
         let link = self.link(node);
         let parent = link.parent.node();
         let others = self.link(parent).used.without_lane(link.parent.lane());
-        let lane = least(simd, self.node(parent).insertion_keys(simd, link.bounds), others);
+        let lane = least(simd, self.node(parent).insertion_keys(simd, link.bounds, 0), others);
         self.node(parent).children[lane]
     }
 

@@ -1,19 +1,36 @@
 //! Overlapping pairs, within a tree and between two.
 
-use crate::threads;
+use crate::sort::sort_pairs;
+use crate::threads::{self, Share};
 use crate::tree::hierarchy::Place;
-use crate::tree::walk::Join;
+use crate::tree::index::Index;
+use crate::tree::slots::pair_key;
+use crate::tree::walk::{Join, Scope};
 use crate::{Flow, ProxyId, Tree, Vector, View};
+
+/// The entries of those candidates that are in scope and really touch.
+#[inline(always)]
+fn confirmed<V: Vector>(
+    [(ours, our_scope), (theirs, their_scope)]: [(&Index<V>, Scope<'_, V>); 2],
+    firsts: &[u32],
+    seconds: &[u32],
+) -> impl Iterator<Item = [u32; 2]> {
+    firsts.iter().zip(seconds).filter_map(move |(&a, &b)| {
+        let (a, b) = (Place(a), Place(b));
+        let kept = our_scope.admits(ours.hierarchy.child(a))
+            && their_scope.admits(theirs.hierarchy.child(b))
+            && ours.confirms(a, theirs, b);
+        kept.then(|| [ours.hierarchy.entry(a), theirs.hierarchy.entry(b)])
+    })
+}
 
 impl<'a, V: Vector, T> View<'a, V, T> {
     /// See [`Tree::for_each_pair`].
     #[inline]
     pub fn for_each_pair<F: Flow>(self, mut visit: impl FnMut(ProxyId, ProxyId) -> F) -> F {
         let mut flow = F::CONTINUE;
-        if let Some(root) = self.tree.index.hierarchy.root {
-            let mut report = self.confirming(self, &mut flow, |a, b| visit(a.min(b), a.max(b)));
-            Join::within(self.scope(), root, true, &mut report);
-        }
+        let ordered = |a: ProxyId, b| visit(a.min(b), a.max(b));
+        Join::within(self.scope(), Share::ALL, &mut self.confirming(self, &mut flow, ordered));
         flow
     }
 
@@ -44,13 +61,15 @@ impl<'a, V: Vector, T> View<'a, V, T> {
     /// See [`Tree::pairs`].
     pub fn pairs(self) -> Vec<(ProxyId, ProxyId)> {
         let (index, scope) = (&self.tree.index, self.scope());
-        let mut keys = Vec::new();
-        let keep = |a: Place, b: Place| {
-            let children = [a, b].map(|place| index.hierarchy.child(place));
-            scope.admits(children[0]) && scope.admits(children[1]) && index.confirms(a, index, b)
-        };
-        Join::collect_within(scope, &mut keys, &keep);
-        threads::sort(&mut keys);
+        let shares = threads::count_for(self.tree.len(), 4096);
+        let mut keys = threads::gather(shares, |share, keys| {
+            Join::within(scope, Share { index: share, of: shares }, &mut |firsts, seconds| {
+                let pairs = confirmed([(index, scope); 2], firsts, seconds);
+                keys.extend(pairs.map(|[a, b]| pair_key(a, b)));
+                true
+            });
+        });
+        sort_pairs(&mut keys, &mut Vec::new());
         keys.iter().map(|&key| self.tree.slots.pair(key)).collect()
     }
 
@@ -63,18 +82,11 @@ impl<'a, V: Vector, T> View<'a, V, T> {
         mut visit: impl FnMut(ProxyId, ProxyId) -> F,
     ) -> impl FnMut(&[u32], &[u32]) -> bool {
         move |firsts, seconds| {
-            let (ours, theirs) = (&self.tree.index, &other.tree.index);
-            for (&a, &b) in firsts.iter().zip(seconds) {
-                let (a, b) = (Place(a), Place(b));
-                if self.scope().admits(ours.hierarchy.child(a))
-                    && other.scope().admits(theirs.hierarchy.child(b))
-                    && ours.confirms(a, theirs, b)
-                {
-                    let a = self.tree.slots.id(ours.hierarchy.entry(a));
-                    *flow = visit(a, other.tree.slots.id(theirs.hierarchy.entry(b)));
-                    if flow.stops() {
-                        return false;
-                    }
+            let sides = [(&self.tree.index, self.scope()), (&other.tree.index, other.scope())];
+            for [a, b] in confirmed(sides, firsts, seconds) {
+                *flow = visit(self.tree.slots.id(a), other.tree.slots.id(b));
+                if flow.stops() {
+                    return false;
                 }
             }
             true

@@ -8,9 +8,9 @@ use fearless_simd::{dispatch, mask32x16, prelude::*};
 
 use super::Scope;
 use super::buffer::Buffer;
-use crate::tree::hierarchy::{Bounds, MAX_HEIGHT, Place, WIDTH, lane_numbers};
-use crate::tree::slots::pair_key;
-use crate::{Vector, threads};
+use crate::Vector;
+use crate::threads::Share;
+use crate::tree::hierarchy::{MAX_HEIGHT, Place, WIDTH, lane_numbers};
 
 /// A stage is run once it holds this many pairs.
 const BATCH: usize = 112;
@@ -31,43 +31,15 @@ pub struct Join<'a, V: Vector> {
 }
 
 impl<'a, V: Vector> Join<'a, V> {
-    /// The pairs among the children of `node`, and if `deep` also those within each child.
-    pub fn within(scope: Scope<'a, V>, node: u32, deep: bool, report: Report<'a>) {
-        let alternating = 2 * usize::from(scope.hierarchy.link(node).level);
+    /// A share of the pairs within `scope`.
+    pub fn within(scope: Scope<'a, V>, share: Share, report: Report<'a>) {
+        let hierarchy = scope.hierarchy;
+        let Some(root) = hierarchy.root else { return };
+        let alternating = 2 * (hierarchy.height() - 1);
         let join = Self { sides: [scope; 2], alternating, taller: 0, report, stopped: false };
         join.run(alternating, |join, stages| {
-            dispatch!(scope.hierarchy.simd, simd => join.seed_within(simd, stages, node, deep));
+            dispatch!(hierarchy.simd, simd => join.seed_within(simd, stages, root, share));
         });
-    }
-
-    /// Adds to `keys` the [`pair_key`] of each pair in `scope` that `keep` accepts, on threads.
-    pub fn collect_within(
-        scope: Scope<'_, V>,
-        keys: &mut Vec<u64>,
-        keep: &(impl Fn(Place, Place) -> bool + Sync),
-    ) {
-        let hierarchy = scope.hierarchy;
-        let collect = |node, deep, keys: &mut Vec<u64>| {
-            Join::within(scope, node, deep, &mut |firsts, seconds| {
-                let pairs = firsts.iter().zip(seconds).map(|(&a, &b)| (Place(a), Place(b)));
-                let kept = pairs.filter(|&(a, b)| keep(a, b));
-                keys.extend(kept.map(|(a, b)| pair_key(hierarchy.entry(a), hierarchy.entry(b))));
-                true
-            });
-        };
-        let Some(root) = hierarchy.root else { return };
-        if !threads::worthwhile(hierarchy.len, 4096) {
-            return collect(root, true, keys);
-        }
-        let top = hierarchy.places_in(root).map(|place| hierarchy.child(place));
-        let below = top
-            .clone()
-            .flat_map(|node| hierarchy.places_in(node))
-            .map(|place| hierarchy.child(place));
-        let shallow = top.chain([root]).map(|node| (node, false, Vec::new()));
-        let mut tasks: Vec<_> = shallow.chain(below.map(|node| (node, true, Vec::new()))).collect();
-        threads::for_each(&mut tasks, |(node, deep, keys)| collect(*node, *deep, keys));
-        tasks.iter().for_each(|task| keys.extend(&task.2));
     }
 
     /// Each of `places`, which are all at `level` of the first side, against the whole second side.
@@ -104,7 +76,8 @@ impl<'a, V: Vector> Join<'a, V> {
         }
     }
 
-    fn seed_within<S: Simd>(&mut self, simd: S, stages: &mut [Pairs], node: u32, deep: bool) {
+    /// Feeds in the overlapping lanes of `node`, and of every node below it.
+    fn seed_within<S: Simd>(&mut self, simd: S, stages: &mut [Pairs], node: u32, share: Share) {
         simd.vectorize(
             #[inline(always)]
             || {
@@ -112,15 +85,23 @@ impl<'a, V: Vector> Join<'a, V> {
                 if self.stopped || !self.sides[0].admits(node) {
                     return;
                 }
-                for place in hierarchy.places_in(node) {
-                    let bounds: Bounds<V> = hierarchy.bounds(place);
+                // The top two levels are shared by lane, and whole subtrees below them.
+                let is_root = Some(node) == hierarchy.root;
+                let is_ours = |place: Place| {
+                    share.of == 1
+                        || (place.node() as usize + place.lane()) % share.of == share.index
+                };
+                for place in hierarchy.places_in(node).filter(|&place| is_ours(place)) {
                     let later = lane_numbers(simd).cast_signed().simd_gt(place.lane() as i32);
-                    let hits = hierarchy.node(node).overlapping(simd, bounds) & later;
-                    self.emit(simd, stages, 1, node, hits, place.0);
+                    let hits = hierarchy.node(node).overlapping(simd, hierarchy.bounds(place));
+                    self.emit(simd, stages, 1, node, hits & later, place.0);
                 }
-                if deep && let [below @ .., _, _] = stages {
-                    for place in hierarchy.places_in(node) {
-                        self.seed_within(simd, below, hierarchy.child(place), true);
+                if let [below @ .., _, _] = stages {
+                    let inner = if is_root { share } else { Share::ALL };
+                    for place in
+                        hierarchy.places_in(node).filter(|&place| is_root || is_ours(place))
+                    {
+                        self.seed_within(simd, below, hierarchy.child(place), inner);
                     }
                 }
             },

@@ -9,7 +9,8 @@ use crate::{Vector, threads};
 /// Whether `len` of `total` boxes are worth copying to another thread: a few such pieces for each
 /// thread are enough.
 pub fn pays(len: usize, total: usize) -> bool {
-    threads::worthwhile(len, 16_384) && len >= total / (2 * rayon::current_num_threads())
+    let threads = threads::count_for(len, 16_384);
+    threads > 1 && len >= total / (2 * threads)
 }
 
 impl<V: Vector> Hierarchy<V> {

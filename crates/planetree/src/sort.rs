@@ -1,0 +1,58 @@
+//! Sorting pairs of entries. A radix sort is several times faster than comparing, and unlike the
+//! crates for it, this one reuses its memory.
+
+const DIGIT_BITS: u32 = 11;
+
+/// Sorts [`pair_key`](crate::tree::slots::pair_key)s.
+#[inline]
+pub fn sort_pairs(keys: &mut [u64], spare: &mut Vec<u64>) {
+    if keys.len() < 512 { keys.sort_unstable() } else { radix_sort(keys, spare) }
+}
+
+fn radix_sort(keys: &mut [u64], spare: &mut Vec<u64>) {
+    // The lower entry is in the upper half, so the lower half shows how many bits either needs.
+    let entry_bits = (keys.iter().fold(1, |bits, &key| bits | key as u32)).ilog2() + 1;
+    let packed = |key: u64| (key >> 32) << entry_bits | key & u64::from(u32::MAX);
+    let passes = (2 * entry_bits).div_ceil(DIGIT_BITS);
+    let width = (2 * entry_bits).div_ceil(passes);
+    spare.resize(keys.len(), 0);
+    let (mut from, mut to) = (&mut keys[..], &mut spare[..]);
+    for pass in 0..passes {
+        let digit = |key| {
+            (packed(key) >> (pass * width)) as usize & ((1 << width) - 1) & ((1 << DIGIT_BITS) - 1)
+        };
+        let mut starts = [0_usize; 1 << DIGIT_BITS];
+        from.iter().for_each(|&key| starts[digit(key)] += 1);
+        let mut total = 0;
+        for start in &mut starts[..1 << width] {
+            total += std::mem::replace(start, total);
+        }
+        for &key in &*from {
+            to[starts[digit(key)]] = key;
+            starts[digit(key)] += 1;
+        }
+        std::mem::swap(&mut from, &mut to);
+    }
+    if passes % 2 == 1 {
+        to.copy_from_slice(from);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tree::slots::pair_key;
+
+    #[test]
+    fn agrees_with_the_standard_sort() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for bits in 0..=29 {
+            let mut entry = || rng.u32(..1 << bits);
+            let mut keys: Vec<_> = (0..2000).map(|_| pair_key(entry(), entry())).collect();
+            let mut expected = keys.clone();
+            expected.sort_unstable();
+            sort_pairs(&mut keys, &mut Vec::new());
+            assert_eq!(keys, expected);
+        }
+    }
+}
