@@ -42,11 +42,19 @@ unsafe extern "C" {
     safe fn dbvt_levels(tree: Handle) -> c_int;
 }
 
+/// A real `btDbvt`.
 pub struct Dbvt(Handle);
 
 impl Dbvt {
+    /// An empty tree.
+    #[expect(clippy::new_without_default)]
     pub fn new() -> Self {
         Self(dbvt_new())
+    }
+
+    /// The nodes on the longest path, leaf included: one box gives 1, and none gives 0.
+    pub fn height(&self) -> usize {
+        dbvt_levels(self.0) as usize
     }
 
     fn ids(&self, found: Found) -> &[u32] {
@@ -104,15 +112,4 @@ impl Index<3> for Dbvt {
     fn pairs(&mut self, _: &[Volume], mut visit: impl FnMut(u32, u32)) {
         self.ids(dbvt_pairs(self.0)).chunks_exact(2).for_each(|pair| visit(pair[0], pair[1]));
     }
-}
-
-/// The height of a real `btDbvt` after inserting `boxes` in order and nothing else.
-///
-/// It counts the nodes on the longest path, leaf included: one box gives 1, and none gives 0.
-pub fn dbvt_height(boxes: impl IntoIterator<Item = Bounds<3>>) -> usize {
-    let mut tree = Dbvt::new();
-    for (id, bounds) in (0..).zip(boxes) {
-        tree.insert(id, bounds.into());
-    }
-    dbvt_levels(tree.0) as usize
 }

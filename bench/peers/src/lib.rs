@@ -12,7 +12,7 @@ mod rstar;
 mod shortlist;
 mod trackers;
 
-pub use bullet::dbvt_height;
+pub use bullet::Dbvt;
 pub use lineup::{in_2d, in_3d};
 
 /// Stores what belongs to `id`, which is either in the list or the next one.

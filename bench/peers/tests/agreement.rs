@@ -1,7 +1,6 @@
 //! The adapters give the same answers as each other, and as brute force where it takes part.
 
 use harness::contender::{Contender, Role};
-use harness::geometry::Bounds;
 use harness::plan;
 use harness::race::{Race, Rules};
 
@@ -23,10 +22,4 @@ fn all_agree<const D: usize>(contenders: &[Contender<D>]) {
 fn every_way_of_every_peer_agrees_on_small_scenes() {
     all_agree(&peers::in_2d());
     all_agree(&peers::in_3d());
-}
-
-#[test]
-fn a_row_makes_a_list_of_a_real_dbvt() {
-    let row = |count: u16| (0..count).map(|x| Bounds::around([x.into(), 0.0, 0.0], [1.0; 3]));
-    assert_eq!([0, 1, 2, 500].map(|count| peers::dbvt_height(row(count))), [0, 1, 2, 500]);
 }
