@@ -3,6 +3,7 @@
 mod balance;
 mod check;
 mod output;
+mod report;
 
 use std::process::ExitCode;
 

@@ -10,13 +10,16 @@
 //! # Ok::<(), planetree_scene::Diagnostic>(())
 //! ```
 
+mod check;
 mod diagnostic;
 pub mod limits;
 mod mesh;
+mod placed_bounds;
 mod read;
 mod scene;
 mod text;
 
+pub use check::{BoxCheck, CheckError, Listing, Overlap, Reach, Region, check_boxes};
 pub use diagnostic::Diagnostic;
 pub use mesh::{Instance, Mesh};
 pub use scene::{Boxes, Object, Scene};

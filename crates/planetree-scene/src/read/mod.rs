@@ -1,6 +1,7 @@
 //! One reader for each format. Each returns the file's objects and adds to a list of warnings.
 
 mod box_list;
+mod gltf;
 mod obj;
 mod stl;
 
@@ -9,6 +10,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use planetree::Aabb3;
+use planetree::glam::DVec3;
 
 use crate::diagnostic::Fault;
 use crate::limits::MAX_FILE_BYTES;
@@ -22,6 +24,7 @@ pub(crate) fn read_file(path: &Path, warnings: &mut Vec<Fault>) -> Result<Conten
     }
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     match extension.as_str() {
+        "gltf" | "glb" => gltf::read(&bytes, path, warnings),
         "obj" => obj::read(&decode(&bytes), warnings),
         "stl" => stl::read(&bytes),
         "csv" | "tsv" | "txt" => box_list::read(&decode(&bytes), warnings),
@@ -48,7 +51,7 @@ fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 /// The point that the first three words of `text` give.
-fn parse_vertex(text: &str) -> Result<planetree::glam::DVec3, String> {
+fn parse_vertex(text: &str) -> Result<DVec3, String> {
     let mut words = text.split_ascii_whitespace();
     let mut point = [0.0; 3];
     for coordinate in &mut point {

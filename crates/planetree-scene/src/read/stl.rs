@@ -20,7 +20,7 @@ const TRIANGLE_BYTES: usize = 50;
 pub(super) fn read(bytes: &[u8]) -> Result<Contents, Fault> {
     let text;
     let solids = match bytes.split_first_chunk::<HEADER_BYTES>() {
-        Some((header, body)) if is_binary(header, body) => vec![("", read_binary(header, body)?)],
+        Some((header, body)) if is_binary(header, bytes) => vec![("", read_binary(header, body)?)],
         _ => {
             text = decode(bytes);
             read_text(&text)?
@@ -35,10 +35,11 @@ fn claimed_triangles(header: &[u8; HEADER_BYTES]) -> u64 {
 }
 
 /// Either kind may start with "solid". A binary file has the size it claims or, if it is
-/// damaged, still a zero byte in its count.
-fn is_binary(header: &[u8; HEADER_BYTES], body: &[u8]) -> bool {
-    claimed_triangles(header) * TRIANGLE_BYTES as u64 == body.len() as u64
-        || decode(header).contains('\0')
+/// damaged, still a zero byte in its count or its first triangle.
+fn is_binary(header: &[u8; HEADER_BYTES], file: &[u8]) -> bool {
+    let start = &file[..file.len().min(HEADER_BYTES + TRIANGLE_BYTES)];
+    claimed_triangles(header) * TRIANGLE_BYTES as u64 == (file.len() - HEADER_BYTES) as u64
+        || decode(start).contains('\0')
 }
 
 fn read_binary(header: &[u8; HEADER_BYTES], body: &[u8]) -> Result<Mesh, String> {

@@ -144,7 +144,8 @@ impl Columns {
         let extra_number = !self.from_header
             && name_is_last
             && cells.get(required).is_some_and(|cell| numbers::parse(cell).is_some());
-        if cells.len() <= self.width && (keeps_gaps || cells.len() >= required) && !extra_number {
+        let least = if keeps_gaps { 2 } else { required };
+        if (least..=self.width).contains(&cells.len()) && !extra_number {
             return Ok(());
         }
         let (model, expected) =

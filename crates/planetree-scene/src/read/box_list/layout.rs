@@ -48,10 +48,11 @@ impl Candidates {
     }
 }
 
-pub(super) fn find<'a>(mut text: &'a str, warnings: &mut Vec<Fault>) -> Result<Layout<'a>, Fault> {
+pub(super) fn find<'a>(whole: &'a str, warnings: &mut Vec<Fault>) -> Result<Layout<'a>, Fault> {
     let mut candidates = Candidates(SEPARATORS.map(Splitter::new));
     let mut titles = Vec::new();
     let mut commented_header = None;
+    let (mut text, mut below_titles) = (whole, (1, whole));
     for line in 1.. {
         let (content, rest) = split_line(text);
         let at = |cause| Fault::at(line, cause);
@@ -67,6 +68,7 @@ pub(super) fn find<'a>(mut text: &'a str, warnings: &mut Vec<Fault>) -> Result<L
             commented_header = columns.or(commented_header);
         } else if content.bytes().all(|byte| SEPARATORS.contains(&byte)) {
             // An empty row.
+            below_titles = (line + 1, rest);
         } else if let Some((separator, cells)) = candidates.best(content, count_bound_names) {
             warnings.extend(titles.first().map(|&(first, _)| skipped_titles(first, titles.len())));
             let columns = Columns::from_header(&cells).map_err(at)?;
@@ -79,9 +81,10 @@ pub(super) fn find<'a>(mut text: &'a str, warnings: &mut Vec<Fault>) -> Result<L
             let mut splitter = Splitter::new(separator);
             let columns = columns_without_header(&cells, commented_header).map_err(at)?;
             check_titles(&titles, &mut splitter, warnings)?;
-            return Ok(Layout { splitter, columns, body: (line, text) });
+            return Ok(Layout { splitter, columns, body: below_titles });
         } else {
             titles.push((line, content));
+            below_titles = (line + 1, rest);
         }
         text = rest;
     }
@@ -109,7 +112,7 @@ fn check_titles(
 ) -> Result<(), Fault> {
     for title @ &(line, content) in titles {
         let cells = splitter.cells(content);
-        if count_numbers(&cells) > 0 {
+        if count_numbers(&cells) > 0 || content.matches('"').count() % 2 == 1 {
             return Err(not_a_row(title).with_hint("start a title with #"));
         }
         if cells.len() >= LEAST_BOUNDS {
