@@ -2,9 +2,11 @@
 
 use std::hint::black_box;
 
-use harness::contender::{Contender, Index, Label, Role};
+use harness::answer::{Changes, Digest};
+use harness::contender::{Contender, Index, Label, Role, Tracker};
 use harness::geometry::{Bounds, Segment};
-use planetree::{Aabb, ProxyId, Ray, Tree, Vector, box_distance};
+use harness::motion::Move;
+use planetree::{Aabb, BroadPhase, Motion, ProxyId, Ray, Tree, Vector, box_distance};
 
 const VALID: &str = "the harness makes only valid inputs";
 
@@ -58,6 +60,11 @@ impl<V: Vector> OurTree<V> {
 
 /// Pairs come as proxies. Their indices are the harness's ids, because a box that is removed is
 /// put back before any other is inserted. If that ever fails, the answer shows as wrong.
+#[inline]
+fn add_pair(digest: &mut Digest, (a, b): (ProxyId, ProxyId)) {
+    digest.add_pair(a.index() as u32, b.index() as u32);
+}
+
 impl<V: Vector, const D: usize> Index<D> for OurTree<V> {
     type Aabb = Native<Aabb<V>>;
     type Ray = Native<(Ray<V>, f64)>;
@@ -111,8 +118,41 @@ impl<V: Vector, const D: usize> Index<D> for OurTree<V> {
     }
 }
 
-/// The tree, for every cell.
+/// Every box is inserted as a moving one: unlike the peers, it is not told which stay still.
+pub struct OurBroadPhase<V: Vector> {
+    broad_phase: BroadPhase<V, ()>,
+    proxies: Vec<ProxyId>,
+}
+
+impl<V: Vector> OurBroadPhase<V> {
+    pub fn new<const D: usize>(boxes: &[Bounds<D>]) -> Self {
+        let mut broad_phase = BroadPhase::new();
+        let proxies =
+            broad_phase.insert_many(Motion::Moving, boxes.iter().map(|&it| (aabb(it), ())));
+        broad_phase.step();
+        Self { broad_phase, proxies }
+    }
+}
+
+impl<V: Vector, const D: usize> Tracker<D> for OurBroadPhase<V> {
+    type Aabb = Native<Aabb<V>>;
+
+    fn frame(&mut self, moves: &[Move<Self::Aabb>]) -> Changes {
+        let moves = moves.iter().map(|&(id, aabb)| (self.proxies[id as usize], aabb.0));
+        self.broad_phase.update_many(moves).expect(VALID);
+        let events = self.broad_phase.step();
+        let mut changes = Changes::default();
+        events.began.iter().for_each(|&pair| add_pair(&mut changes.began, pair));
+        events.ended.iter().for_each(|&pair| add_pair(&mut changes.ended, pair));
+        changes
+    }
+}
+
+/// The tree and the broad phase, for every cell.
 pub fn contenders<V: Vector, const D: usize>() -> Vec<Contender<D>> {
     let label = Label { role: Role::Ours, library: "planetree", way: "" };
-    vec![label.index(|_| true, OurTree::<V>::new)]
+    vec![
+        label.index(|_| true, OurTree::<V>::new),
+        label.tracker(|_| true, |opening| OurBroadPhase::<V>::new(opening.boxes)),
+    ]
 }

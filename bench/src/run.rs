@@ -16,7 +16,7 @@ pub struct Runner {
     /// Run planetree only, and so check no answers (for a profiler)
     #[arg(long, requires = "filter")]
     alone: bool,
-    /// Timed rounds in each cell [default: 7, or 3 at a million boxes]
+    /// Timed rounds in each cell [default: 5, or 3 at a million boxes]
     #[arg(long, value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
     rounds: Option<u64>,
     /// Print the time of every way of using every peer
@@ -53,8 +53,6 @@ impl Runner {
             eprintln!("{}", progress(&result, self.verbose));
             Ok(result)
         };
-        // planetree has no broad phase yet.
-        let is_frame = |cell: &Cell| matches!(cell.task, harness::cell::Task::Frame(..));
-        cells.iter().filter(|cell| !is_frame(cell)).map(run).collect()
+        cells.iter().map(run).collect()
     }
 }

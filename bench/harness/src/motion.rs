@@ -120,15 +120,15 @@ impl<const D: usize> World<D> {
         self.boxes[id].shifted(from_fn(|axis| if axis == 0 { lap } else { 0.0 }))
     }
 
-    /// The edits that turn an inserted tree into an edited one, in passes.
+    /// The edits that turn an inserted tree into an edited one.
     ///
     /// A streaming world removes each box and inserts it again. The others move theirs.
-    pub fn edits(&self) -> Vec<Vec<Move<Bounds<D>>>> {
+    pub fn edits(&self) -> Vec<Move<Bounds<D>>> {
         let count = self.boxes.len().min(MOST_EDITS);
         if matches!(self.habit, Habit::Streaming { .. }) {
-            return vec![(0..count).map(|id| (id as u32, self.streamed(id))).collect()];
+            return (0..count).map(|id| (id as u32, self.streamed(id))).collect();
         }
         let mut animation = Animation::new(self, count, 2.0, 7).shuffled();
-        vec![animation.next_frame(), animation.next_frame()]
+        [animation.next_frame(), animation.next_frame()].concat()
     }
 }

@@ -17,7 +17,7 @@ use crate::worker::{Order, Worker};
 /// From this size on rounds are long, so there are fewer.
 const LARGE: usize = 500_000;
 /// A contender this many times slower than the fastest peer runs no more rounds of the cell.
-const HOPELESS: f64 = 2.5;
+const HOPELESS: f64 = 2.0;
 
 /// How thoroughly cells are measured.
 #[derive(Clone, Copy)]
@@ -98,7 +98,7 @@ impl<'a, const D: usize> Race<'a, D> {
         let last_round = self.rules.rounds.unwrap_or(match task {
             Task::Insert if large => 1,
             _ if large => 3,
-            _ => 7,
+            _ => 5,
         });
         self.line_up(cell)?;
         self.order_all(Order::Prepare { task, last_round }, false);
@@ -107,9 +107,11 @@ impl<'a, const D: usize> Race<'a, D> {
         for round in u64::from(!needs_warm_up)..=last_round {
             let samples = self.order_all(Order::Round { task, round }, round > 0);
             self.judge(&samples, round > 0);
-            // One short round can be disturbed; two seldom are.
-            if round >= if large { 1 } else { 2 } {
-                self.retire_the_hopeless();
+            match round {
+                0 => {}
+                // One short round can be disturbed; two seldom are.
+                1 if !large => self.retire_slower_than(2.0 * HOPELESS),
+                _ => self.retire_slower_than(HOPELESS),
             }
         }
         if task.is_setup() {
@@ -164,12 +166,12 @@ impl<'a, const D: usize> Race<'a, D> {
         }
     }
 
-    fn retire_the_hopeless(&mut self) {
+    fn retire_slower_than(&mut self, factor: f64) {
         let best = |lane: &Lane<D>| lane.times.iter().copied().fold(f64::INFINITY, f64::min);
         let is_peer = |lane: &&Lane<D>| lane.running && lane.contender.label.role == Role::Peer;
         let to_beat = self.lanes.iter().filter(is_peer).map(best).fold(f64::INFINITY, f64::min);
         for lane in self.lanes.iter_mut().filter(|lane| lane.contender.label.role != Role::Ours) {
-            lane.running &= best(lane) <= HOPELESS * to_beat;
+            lane.running &= best(lane) <= factor * to_beat;
         }
     }
 

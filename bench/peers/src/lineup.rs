@@ -53,6 +53,10 @@ fn many_move(cell: &Cell) -> bool {
     matches!(cell.task, Task::Frame(10.., _))
 }
 
+fn all_jump(cell: &Cell) -> bool {
+    matches!(cell.task, Task::Frame(100, 1.0..))
+}
+
 /// Reinserting every box of a large scene is far behind the other ways, and slow to time.
 fn few_move(cell: &Cell) -> bool {
     matches!(cell.task, Task::Frame(..=10, _)) || cell.stage.size < 100_000
@@ -85,6 +89,8 @@ where
             .tracker(few_move, move |it| QueryEscaped::new(parry(Moves::Reinsert), it)),
         peer("parry", "all pairs")
             .tracker(many_move, move |it| AllPairs::new(parry(Moves::Refit), Refresh::Update, it)),
+        peer("parry", "all pairs, rebuilt")
+            .tracker(all_jump, move |it| AllPairs::new(parry(Moves::Refit), Refresh::Rebuild, it)),
         peer("rapier", "").tracker(any, rapier),
         peer("rstar", "").index(
             |cell| !one_move(cell) && !asks(cell, &[Query::ShortRay, Query::LongRay, Query::Pairs]),

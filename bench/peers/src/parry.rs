@@ -5,7 +5,7 @@
 pub enum Moves {
     /// Out of the tree and in again, as rapier does when few boxes move.
     Reinsert,
-    /// In place, growing its ancestors. Upkeep refits and optimises.
+    /// In place, growing its ancestors. Upkeep refits and optimises only after many such edits.
     Grow,
     /// In place, leaving the tree wrong until upkeep refits and optimises.
     Refit,
@@ -41,12 +41,14 @@ macro_rules! parry {
                 workspace: BvhWorkspace,
                 strategy: BvhBuildStrategy,
                 moves: Moves,
+                edits_since_upkeep: u32,
             }
 
             impl Parry {
                 pub fn new(moves: Moves) -> Self {
                     let strategy = BvhBuildStrategy::Binned;
-                    Self { bvh: Bvh::new(), workspace: BvhWorkspace::default(), strategy, moves }
+                    let (bvh, workspace) = (Bvh::new(), BvhWorkspace::default());
+                    Self { bvh, workspace, strategy, moves, edits_since_upkeep: 0 }
                 }
 
                 pub fn ploc() -> Self {
@@ -66,6 +68,7 @@ macro_rules! parry {
                 #[inline]
                 fn insert(&mut self, id: u32, aabb: Self::Aabb) {
                     self.bvh.insert(native(&aabb), id);
+                    self.edits_since_upkeep = self.edits_since_upkeep.saturating_add(1);
                 }
 
                 #[inline]
@@ -87,7 +90,13 @@ macro_rules! parry {
                 }
 
                 fn upkeep(&mut self) {
-                    if self.moves != Moves::Reinsert {
+                    let is_due = match self.moves {
+                        Moves::Reinsert => false,
+                        Moves::Grow => self.edits_since_upkeep >= self.bvh.leaf_count() / 2,
+                        Moves::Refit => true,
+                    };
+                    if is_due {
+                        self.edits_since_upkeep = 0;
                         // rapier's order: the refit also lays the optimised nodes out afresh.
                         self.bvh.optimize_incremental(&mut self.workspace);
                         self.bvh.refit(&mut self.workspace);

@@ -1,5 +1,6 @@
 //! Measurements of planetree alone, in this process. Each gives a table.
 
+mod frames;
 mod memory;
 mod queries;
 
@@ -21,6 +22,10 @@ pub enum Extra {
     Churn,
     /// Half-space and frustum queries against a plain loop
     Culling,
+    /// The 99th-percentile frame
+    Steadiness,
+    /// Two threads against one
+    Threads,
 }
 
 impl Extra {
@@ -41,6 +46,14 @@ impl Extra {
             Self::Culling => (
                 &["query", "boxes found", "planetree", "plain loop", "ratio"],
                 [queries::culling::<DVec3, 3>, queries::culling::<DVec2, 2>],
+            ),
+            Self::Steadiness => (
+                &["scene", "median frame", "99th percentile", "over the median"],
+                [frames::steadiness::<DVec3, 3>, frames::steadiness::<DVec2, 2>],
+            ),
+            Self::Threads => (
+                &["scene", "one thread", "two threads", "ratio"],
+                [frames::threads::<DVec3, 3>, frames::threads::<DVec2, 2>],
             ),
         };
         Ok(table(headings, [dimensions[0]()?, dimensions[1]()?].concat()))

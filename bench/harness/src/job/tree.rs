@@ -36,19 +36,17 @@ impl<const D: usize, I: Index<D>> Subject<D, I> {
     }
 
     fn edit(&mut self) {
-        for pass in self.world.edits() {
-            for (id, bounds) in pass {
-                if matches!(self.world.habit, Habit::Streaming { .. }) {
-                    self.index.remove(id);
-                    self.index.insert(id, bounds.into());
-                } else {
-                    self.index.update(id, bounds.into());
-                }
-                self.world.boxes[id as usize] = bounds;
-                self.boxes[id as usize] = bounds.into();
+        for (id, bounds) in self.world.edits() {
+            if matches!(self.world.habit, Habit::Streaming { .. }) {
+                self.index.remove(id);
+                self.index.insert(id, bounds.into());
+            } else {
+                self.index.update(id, bounds.into());
             }
-            self.index.upkeep();
+            self.world.boxes[id as usize] = bounds;
+            self.boxes[id as usize] = bounds.into();
         }
+        self.index.upkeep();
     }
 
     fn move_each(&mut self, passes: &[Vec<Move<I::Aabb>>]) {
