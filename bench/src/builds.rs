@@ -28,6 +28,13 @@ const V3: Build = Build {
 /// Those that this machine can run.
 pub const OTHERS: &[Build] = if cfg!(target_arch = "x86_64") { &[PLAIN, V3] } else { &[PLAIN] };
 
+/// The cargo that built this program, in the benchmark's directory.
+pub fn cargo() -> Command {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(env!("CARGO_MANIFEST_DIR"));
+    cargo
+}
+
 impl Build {
     fn directory(&self) -> PathBuf {
         Path::new(env!("CARGO_MANIFEST_DIR")).join("target").join(self.name)
@@ -36,8 +43,7 @@ impl Build {
     /// Slow only the first time: each build has a target directory of its own.
     pub fn compile(&self) -> Result<()> {
         let c_flags = format!("{} -O3 -DNDEBUG", self.c_flags);
-        let status = Command::new(env!("CARGO"))
-            .current_dir(env!("CARGO_MANIFEST_DIR"))
+        let status = cargo()
             .args(["build", "--release", "--target-dir"])
             .arg(self.directory())
             .env_remove("CARGO_ENCODED_RUSTFLAGS")

@@ -66,8 +66,8 @@ fn every_cell(results: &[CellResult]) -> String {
         "# Every cell of the benchmark\n\n\
          The benchmark writes this page. [{PAGE}]({PAGE}) has the method and the machine.\n\n\
          A time is for one query, edit or frame, or for each box in a bulk build or a search for \
-         all pairs.\nEach library is shown in its fastest way. Brute force and the grid are limits: \
-         they do not count as peers.\n"
+         all pairs.\nEach library is shown in its fastest way. Brute force and the grid are \
+         limits: they do not count as peers.\n"
     );
     for operation in Operation::ALL {
         for dimension in DIMENSIONS {

@@ -29,6 +29,10 @@ unsafe extern "C" fn on_overlap<F: FnMut(u32)>(_: c_int, id: u64, visit: *mut c_
     true
 }
 
+fn callback_for<F: FnMut(u32)>(_: &F) -> unsafe extern "C" fn(c_int, u64, *mut c_void) -> bool {
+    on_overlap::<F>
+}
+
 struct Cast<'a, const D: usize> {
     ray: &'a Segment<D>,
     boxes: &'a [Bounds<D>],
@@ -57,8 +61,10 @@ macro_rules! box_tree {
     (
         $name:ident, $dim:literal, $ffi:ident, $vector:ident,
         [$tree:ident, $aabb:ident, $ray:ident],
-        [$create:ident, $destroy:ident, $rebuild:ident, $query:ident, $cast:ident],
-        [$insert:ident, $remove:ident, $reinsert:ident, $enlarge:ident],
+        [$create:ident, $destroy:ident, $rebuild:ident],
+        [$query:ident, $cast:ident],
+        [$insert:ident, $remove:ident],
+        [$reinsert:ident, $enlarge:ident],
         [$($all_bits:literal)?], { $($extra:tt)* }
     ) => {
         pub struct $name {
@@ -105,8 +111,9 @@ macro_rules! box_tree {
 
             #[inline]
             fn insert(&mut self, id: u32, aabb: Self::Aabb) {
+                let aabb = Self::native(&aabb);
                 // SAFETY: the tree is live.
-                let proxy = unsafe { $ffi::$insert(&mut self.tree, Self::native(&aabb), 1, id.into()) };
+                let proxy = unsafe { $ffi::$insert(&mut self.tree, aabb, 1, id.into()) };
                 crate::set_or_push(&mut self.proxies, id, proxy);
             }
 
@@ -137,24 +144,26 @@ macro_rules! box_tree {
 
             #[inline]
             fn overlaps(&mut self, area: &Self::Aabb, mut visit: impl FnMut(u32)) {
-                fn callback<F: FnMut(u32)>(_: &F) -> unsafe extern "C" fn(c_int, u64, *mut c_void) -> bool {
-                    on_overlap::<F>
-                }
-                let (area, callback) = (Self::native(area), Some(callback(&visit)));
+                let (area, callback) = (Self::native(area), Some(callback_for(&visit)));
+                let visit = context(&mut visit);
                 // SAFETY: the callback is the one for this closure, which outlives the call.
                 unsafe {
-                    $ffi::$query(&self.tree, area, $(EVERY_CATEGORY, $all_bits,)? callback, context(&mut visit));
+                    $ffi::$query(&self.tree, area, $(EVERY_CATEGORY, $all_bits,)? callback, visit);
                 }
             }
 
             #[inline]
             fn cast(&mut self, ray: &Self::Ray, boxes: &[Self::Aabb]) -> f32 {
                 let translation = $vector(ray.direction.map(|part| part * ray.length));
-                let input = $ffi::$ray { origin: $vector(ray.origin), translation, maxFraction: 1.0 };
+                let origin = $vector(ray.origin);
+                let input = $ffi::$ray { origin, translation, maxFraction: 1.0 };
                 let mut cast = Cast { ray, boxes, distance: f32::INFINITY };
+                let (callback, state) = (on_ray::<_, $dim>, context(&mut cast));
                 // SAFETY: the callback is the one for a `Cast`, which outlives the call.
                 unsafe {
-                    $ffi::$cast(&self.tree, &input, EVERY_CATEGORY, $($all_bits,)? Some(on_ray::<_, $dim>), context(&mut cast));
+                    $ffi::$cast(
+                        &self.tree, &input, EVERY_CATEGORY, $($all_bits,)? Some(callback), state,
+                    );
                 }
                 cast.distance
             }
@@ -194,16 +203,20 @@ unsafe extern "C" fn on_near<const K: usize>(
 box_tree! {
     Box2d, 2, b2, vector2,
     [b2DynamicTree, b2AABB, b2RayCastInput],
-    [b2DynamicTree_Create, b2DynamicTree_Destroy, b2DynamicTree_Rebuild, b2DynamicTree_QueryAll, b2DynamicTree_RayCast],
-    [b2DynamicTree_CreateProxy, b2DynamicTree_DestroyProxy, b2DynamicTree_MoveProxy, b2DynamicTree_EnlargeProxy],
+    [b2DynamicTree_Create, b2DynamicTree_Destroy, b2DynamicTree_Rebuild],
+    [b2DynamicTree_QueryAll, b2DynamicTree_RayCast],
+    [b2DynamicTree_CreateProxy, b2DynamicTree_DestroyProxy],
+    [b2DynamicTree_MoveProxy, b2DynamicTree_EnlargeProxy],
     [], {}
 }
 
 box_tree! {
     Box3d, 3, b3, vector3,
     [b3DynamicTree, b3AABB, b3RayCastInput],
-    [b3DynamicTree_Create, b3DynamicTree_Destroy, b3DynamicTree_Rebuild, b3DynamicTree_Query, b3DynamicTree_RayCast],
-    [b3DynamicTree_CreateProxy, b3DynamicTree_DestroyProxy, b3DynamicTree_MoveProxy, b3DynamicTree_EnlargeProxy],
+    [b3DynamicTree_Create, b3DynamicTree_Destroy, b3DynamicTree_Rebuild],
+    [b3DynamicTree_Query, b3DynamicTree_RayCast],
+    [b3DynamicTree_CreateProxy, b3DynamicTree_DestroyProxy],
+    [b3DynamicTree_MoveProxy, b3DynamicTree_EnlargeProxy],
     [false], {
         #[inline]
         fn nearest<const K: usize>(&mut self, point: &[f32; 3], boxes: &[Bounds<3>]) -> f32 {
@@ -212,7 +225,8 @@ box_tree! {
             // SAFETY: the callback is the one for a `Search`, which outlives the call.
             unsafe {
                 b3::b3DynamicTree_QueryClosest(
-                    &self.tree, point, EVERY_CATEGORY, false, Some(on_near::<K>), context(&mut search), &mut reach,
+                    &self.tree, point, EVERY_CATEGORY, false, Some(on_near::<K>),
+                    context(&mut search), &mut reach,
                 );
             }
             search.list.reach()
