@@ -155,10 +155,9 @@ impl<V: Vector, T> Tree<V, T> {
         let place = self.nodes[sibling].clone();
         let parent = place.parent;
         // The repair below sets the branch's box and height.
-        let branch = self.nodes.insert(Node { kind: Kind::Branch([sibling, leaf]), ..place });
+        let branch = self.nodes.insert(place);
         self.replace_child(parent, sibling, branch);
-        self.nodes[sibling].parent = Some(branch);
-        self.nodes[leaf].parent = Some(branch);
+        self.adopt(branch, [sibling, leaf]);
         self.repair_upward(Some(branch));
     }
 
@@ -176,12 +175,7 @@ impl<V: Vector, T> Tree<V, T> {
     }
 
     /// Hangs `new` where `old` hung: under `parent`, or at the root if there is none.
-    pub(crate) fn replace_child(
-        &mut self,
-        parent: Option<NodeIndex>,
-        old: NodeIndex,
-        new: NodeIndex,
-    ) {
+    fn replace_child(&mut self, parent: Option<NodeIndex>, old: NodeIndex, new: NodeIndex) {
         self.nodes[new].parent = parent;
         match parent {
             None => self.root = Some(new),
@@ -189,6 +183,14 @@ impl<V: Vector, T> Tree<V, T> {
                 let children = self.children(parent).map(|at| if at == old { new } else { at });
                 self.nodes[parent].kind = Kind::Branch(children);
             }
+        }
+    }
+
+    /// Makes `children` those of `branch`.
+    pub(crate) fn adopt(&mut self, branch: NodeIndex, children: [NodeIndex; 2]) {
+        self.nodes[branch].kind = Kind::Branch(children);
+        for child in children {
+            self.nodes[child].parent = Some(branch);
         }
     }
 
@@ -232,7 +234,7 @@ mod tests {
                 let (list, leaf) = (tree.root.unwrap(), tree.leaves[id].node);
                 tree.link_beside(list, leaf);
                 // In this order, as in a row, every leaf waits on a query's stack.
-                tree.nodes[tree.root.unwrap()].kind = Kind::Branch([leaf, list]);
+                tree.adopt(tree.root.unwrap(), [leaf, list]);
             }
             assert_eq!((tree.height(), tree.worst_imbalance()), (LEAVES, LEAVES - 2));
             assert_eq!(tree.validate(), Ok(()));

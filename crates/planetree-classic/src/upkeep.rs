@@ -1,14 +1,14 @@
 //! Rotations and reinsertion.
 //!
-//! A branch's children need no order, so one rotation serves every case: a node (the uncle)
-//! trades places with a child of its sibling (the nephew).
+//! Unlike a search tree's, these leaves need no order, so one rotation serves every case: a node
+//! (the uncle) trades places with a child of its sibling (the nephew).
 //!
 //! ```text
-//!       branch                    branch
-//!       /    \                    /    \
-//!   uncle   sibling     =>    nephew   sibling
-//!           /     \                    /     \
-//!       nephew    other             uncle    other
+//!       branch                        branch
+//!       /    \                        /    \
+//!   uncle   sibling      =>      sibling   nephew
+//!           /     \              /     \
+//!        other   nephew       uncle   other
 //! ```
 //!
 //! The branch keeps its leaves and so its box. Only the sibling's box changes.
@@ -20,9 +20,9 @@ use crate::{Pick, Tree, Upkeep};
 
 #[derive(Clone, Copy)]
 struct Rotation {
-    uncle: NodeIndex,
     sibling: NodeIndex,
     nephew: NodeIndex,
+    other: NodeIndex,
 }
 
 impl<V: Vector, T> Tree<V, T> {
@@ -67,9 +67,12 @@ impl<V: Vector, T> Tree<V, T> {
                 Upkeep::Avl | Upkeep::AvlOnce => self.rotation_for_height(branch),
                 Upkeep::Area => self.rotation_for_area(branch),
             };
-            if let Some(Rotation { uncle, sibling, nephew }) = rotation {
-                self.replace_child(Some(branch), uncle, nephew);
-                self.replace_child(Some(sibling), nephew, uncle);
+            if let Some(Rotation { sibling, nephew, other }) = rotation {
+                // The order of children settles later ties. This is the order that Box2D leaves.
+                let lowered =
+                    self.children(branch).map(|at| if at == sibling { other } else { at });
+                self.adopt(sibling, lowered);
+                self.adopt(branch, [sibling, nephew]);
                 self.refit(sibling);
                 if upkeep == Upkeep::Avl {
                     // The uncle may be too short for its new place too. Follow it down; the climb
@@ -87,8 +90,8 @@ impl<V: Vector, T> Tree<V, T> {
         let shorter_first = |[a, b]: [_; 2]| if height(a) > height(b) { [b, a] } else { [a, b] };
         let [uncle, sibling] = shorter_first(self.children(branch));
         (height(sibling) > height(uncle) + 1).then(|| {
-            let [_, nephew] = shorter_first(self.children(sibling));
-            Rotation { uncle, sibling, nephew }
+            let [other, nephew] = shorter_first(self.children(sibling));
+            Rotation { sibling, nephew, other }
         })
     }
 
@@ -103,7 +106,7 @@ impl<V: Vector, T> Tree<V, T> {
             for [nephew, other] in both_ways(nephews) {
                 let saved = area - aabb(uncle).union(aabb(other)).surface_area();
                 if saved > most_saved {
-                    (best, most_saved) = (Some(Rotation { uncle, sibling, nephew }), saved);
+                    (best, most_saved) = (Some(Rotation { sibling, nephew, other }), saved);
                 }
             }
         }

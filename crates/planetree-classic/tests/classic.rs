@@ -182,6 +182,19 @@ fn one_rotation_an_ancestor_is_too_few_for_a_leaf_beside_a_tall_subtree() {
     assert_eq!((imbalance(Upkeep::AvlOnce), imbalance(Upkeep::Avl)), (7, 1));
 }
 
+/// The figures are those of Box2D 2.4.1's `b2DynamicTree` on the same squares, with leaves counted
+/// in the height and left out of the area. The area depends on how ties are settled.
+#[test]
+fn the_box2d_preset_grows_the_tree_that_box2d_does() {
+    let mut tree = Tree2::new(Settings::BOX2D).unwrap();
+    for index in (0..1000).map(f64::from) {
+        let min = DVec2::from([2.0, 3.0].map(|n: f64| 64.0 * (n.sqrt() * index * index).fract()));
+        tree.insert(Aabb2::new(min, min + 1.0).unwrap(), ());
+    }
+    assert_eq!((tree.height(), tree.worst_imbalance()), (13, 1));
+    assert!((tree.area_cost() - 96.630).abs() < 0.002, "{}", tree.area_cost());
+}
+
 #[test]
 fn area_rotations_mend_a_row_but_not_identical_boxes() {
     let settings = Settings { upkeep: Upkeep::Area, ..Settings::BOX2D };
