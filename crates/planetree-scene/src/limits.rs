@@ -6,6 +6,9 @@ pub const MAX_FILE_BYTES: u64 = 4 << 30;
 /// Objects in a scene, and lines in a box list.
 pub const MAX_OBJECTS: usize = 20_000_000;
 
+/// Bytes in a line of a box list.
+pub const MAX_LINE_BYTES: usize = 1 << 20;
+
 /// Triangle corners, line ends and points in the meshes of one glTF file. A mesh counts once,
 /// however many nodes use it.
 pub const MAX_GLTF_CORNERS: u64 = 300_000_000;

@@ -3,7 +3,8 @@ use planetree::glam::{DAffine3, DVec3};
 /// Geometry in its own frame. Several objects may share one.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Mesh {
-    /// The vertices that triangles, lines or points use. Equal ones are not merged.
+    /// The vertices that triangles, lines or points use. Equal ones may repeat, so weld them
+    /// before asking which triangles are neighbours.
     pub vertices: Vec<DVec3>,
     /// Indices into `vertices`, in the file's order and winding, those of zero area included.
     ///

@@ -18,6 +18,7 @@ fn every_spelling_of_unnamed_rows_gives_the_same_boxes() {
         "0 -1 2 3.5 4 5\n6 7 8 9 10 5000000.01\n",
         "  0\t-1   2 3.5\t\t4 5 # first\n\n// it's \"open\n   \n6 7 8 9 10 5000000.01 \n",
         "0\t\t-1\t\t2\t3.5\t4\t5\n6\t7\t\t8\t9\t10\t5000000.01\n",
+        "0 -1\t2\t3.5\t4\t5\n6\t7 8 9 10 5000000.01\n",
         "0,-1,2,3.5,4,5,\n,,,,,,\n6, 7, 8, 9, 1e1, 5000000.01,\n",
         "0;−1;2;3,5;4;5\n6;7;8;9;10;5000000,01\n",
         "0 -1 2 3,5 4 5\n6 7 8 9 10 5000000,01\n",
@@ -54,6 +55,7 @@ fn names_may_come_first_or_last_and_be_quoted() {
         }
     }
     assert_eq!(names(&read("a.txt", "0 0 0 1 1 1\n0 0 0 1 1 1 lamp\n")), ["", "lamp"]);
+    assert_eq!(names(&read("a.tsv", "tile 1 2\t0\t0\t1\t1\n")), ["tile 1 2"]);
     assert_eq!(names(&read("a.csv", b"caf\xe9,0,0,0,1,1,1\n")), ["caf\u{fffd}"]);
 }
 
@@ -128,6 +130,6 @@ fn a_file_with_no_table_is_refused() {
     assert_refused("boxes.csv", "", None, "empty");
     assert_refused("boxes.csv", "\n# nothing\n", None, "holds no boxes");
     assert_refused("level.ply", "ply\nformat ascii 1.0\n", Some(1), "none of .gltf");
-    assert_refused("boxes.csv", "1 ".repeat(600_000), Some(1), "limit of 1 MiB");
+    assert_refused("boxes.csv", "1 ".repeat(600_000), Some(1), "limit of 1048576 bytes");
     assert_refused("boxes.csv", "\n".repeat(20_000_002), None, "limit of 20000000 lines");
 }

@@ -112,6 +112,12 @@ fn identical_boxes_are_all_counted_but_only_the_first_kept() {
 }
 
 #[test]
+fn more_pairs_than_the_limit_are_refused() {
+    let scene = read("same.txt", "0 0 1 1\n".repeat(50_000));
+    assert_eq!(check_boxes(&scene, &[], 10), Err(CheckError::TooManyPairs));
+}
+
+#[test]
 fn half_spaces_parse_as_typed_or_name_the_fault() {
     for text in ["-1,2,3,4", "(-1, 2, 3, 4)", "[−1 2 3 4.0]", " -1; 2; 3; +4 "] {
         assert_eq!(text.parse::<Region>().unwrap().coefficients(), [-1.0, 2.0, 3.0, 4.0]);

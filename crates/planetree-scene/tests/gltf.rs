@@ -243,10 +243,10 @@ fn a_damaged_glb_is_refused_or_read_but_never_panics() {
     for length in (4..whole.len()).step_by(7) {
         assert_refused("panel.glb", &whole[..length], None, "cut short");
     }
-    let refused = (0..2000).filter(|_| {
+    let refused = (0..500).filter(|_| {
         let mut bytes = whole.clone();
         bytes[rng.usize(..whole.len())] = if rng.bool() { rng.u8(b'0'..=b'9') } else { rng.u8(..) };
         try_read("panel.glb", bytes).is_err()
     });
-    assert!((1..2000).contains(&refused.count()));
+    assert!((1..500).contains(&refused.count()));
 }

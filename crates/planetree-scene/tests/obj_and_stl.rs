@@ -36,6 +36,16 @@ fn obj_groups_resume_but_objects_of_one_name_stay_apart() {
 }
 
 #[test]
+fn a_large_obj_object_stays_one_object() {
+    let faces = "f 1 2 3\nf 3 2 1\n".repeat(70_000);
+    let scene = read("a.obj", format!("{TRIANGLE}o small\nf 1 2 3\no large\n{faces}"));
+    assert_eq!(names(&scene), ["small", "large"]);
+    assert_eq!(scene.meshes()[1].triangles.len(), 140_000);
+    let first_corners = scene.triangles().skip(1).map(|[first, ..]| first);
+    assert!(first_corners.eq([DVec3::ZERO, DVec3::Y].repeat(70_000)));
+}
+
+#[test]
 fn an_obj_file_of_vertices_alone_is_one_object() {
     assert_eq!(boxes(&read("cloud.obj", TRIANGLE)), [aabb([0.0; 3], [1.0, 1.0, 0.0])]);
 }

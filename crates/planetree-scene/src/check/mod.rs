@@ -162,11 +162,22 @@ fn find_pairs<V: Vector>(
     boxes: &[Aabb<V>],
     limit: usize,
 ) -> Result<[Listing<Overlap>; 2], CheckError> {
+    // Boxes that share a point all overlap, so a few probes refuse the worst scenes at once.
+    for aabb in boxes.iter().step_by(boxes.len() / 16 + 1) {
+        let crowd = tree.overlaps(Aabb::from_point(aabb.center())?).count() as u64;
+        if crowd * crowd.saturating_sub(1) / 2 > MAX_PAIRS {
+            return Err(CheckError::TooManyPairs);
+        }
+    }
     let (mut pairs, mut touching, mut count) = (Collector::new(limit), Collector::new(limit), 0);
     let walk = tree.for_each_pair(|a, b| {
         let (a, b) = (a.index().min(b.index()), a.index().max(b.index()));
         let depth = boxes[a].depth(boxes[b]);
-        if depth > 0.0 { &mut pairs } else { &mut touching }.push(Overlap { a, b, depth });
+        if depth > 0.0 {
+            pairs.push(Overlap { a, b, depth });
+        } else {
+            touching.push(Overlap { a, b, depth: 0.0 });
+        }
         count += 1;
         if count > MAX_PAIRS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });

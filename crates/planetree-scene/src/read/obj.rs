@@ -19,6 +19,9 @@ use crate::text::{numbered_lines, quoted, split_keyword};
 const IRRELEVANT: &str = "vt vn vp s g mg usemtl mtllib usemap maplib bevel c_interp d_interp lod \
     shadow_obj trace_obj ctech stech cstype deg bmat step parm trim hole scrv sp end con curv2";
 
+/// `tobj` holds an object's faces at 80 bytes each until it ends, so large ones go in pieces.
+const FACES_AT_A_TIME: usize = 1 << 17;
+
 pub(super) fn read(text: &str, warnings: &mut Vec<Fault>) -> Result<Contents, Fault> {
     let has_objects = numbered_lines(text).any(|(_, line)| split_keyword(line).0 == "o");
     let mut feed = Feed::new(statements(text), if has_objects { "o" } else { "g" });
@@ -98,7 +101,9 @@ struct Feed<'a, I> {
     object_keyword: &'static str,
     names: Vec<&'a str>,
     group_numbers: HashMap<&'a str, usize>,
+    current_object: usize,
     vertex_count: usize,
+    face_count: usize,
     has_elements: bool,
     first_unknown: Option<Fault>,
     refusal: Option<Fault>,
@@ -112,7 +117,9 @@ impl<'a, I: Iterator<Item = Statement<'a>>> Feed<'a, I> {
             object_keyword,
             names: vec![""],
             group_numbers: HashMap::new(),
+            current_object: 0,
             vertex_count: 0,
+            face_count: 0,
             has_elements: false,
             first_unknown: None,
             refusal: None,
@@ -152,7 +159,15 @@ impl<'a, I: Iterator<Item = Statement<'a>>> Feed<'a, I> {
             ("f" | "l" | "p", _) if arguments.trim().is_empty() => {
                 self.refusal = Some(Fault::at(line, format!("\"{keyword}\" lists no vertices")));
             }
-            ("f", _) => writeln!(out, "f {arguments}")?,
+            ("f", _) => {
+                out.extend_from_slice(b"f ");
+                out.extend_from_slice(arguments.as_bytes());
+                out.push(b'\n');
+                self.face_count += 1;
+                if self.face_count.is_multiple_of(FACES_AT_A_TIME) {
+                    writeln!(out, "o {}", self.current_object)?;
+                }
+            }
             // As faces of one corner, these count towards the box and give no triangle.
             ("l" | "p", _) => {
                 arguments.split_whitespace().try_for_each(|vertex| writeln!(out, "f {vertex}"))?;
@@ -162,7 +177,8 @@ impl<'a, I: Iterator<Item = Statement<'a>>> Feed<'a, I> {
                 self.refusal = Some(Fault::at(line, cause));
             }
             (_, &Cow::Borrowed(name)) if keyword == self.object_keyword => {
-                writeln!(out, "o {}", self.start_object(name))?;
+                self.current_object = self.start_object(name);
+                writeln!(out, "o {}", self.current_object)?;
             }
             _ if self.first_unknown.is_some() || IRRELEVANT.split(' ').any(|k| k == keyword) => {}
             _ => {

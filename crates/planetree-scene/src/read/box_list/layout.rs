@@ -1,8 +1,10 @@
 //! Finds where the table starts, its separator and its columns.
 
+use std::cmp::Reverse;
+
 use super::columns::{Columns, check_unknown_header, count_bound_names};
 use super::numbers;
-use super::rows::{SPACES, Splitter, comment};
+use super::rows::{SPACES, Splitter, check_length, comment};
 use crate::diagnostic::Fault;
 use crate::text::{quoted, split_line};
 
@@ -12,8 +14,6 @@ const SEPARATORS: [u8; 5] = [b';', b'\t', b',', b'|', SPACES];
 const LEAST_BOUNDS: usize = 4;
 /// How many lines of titles are searched for the table. Comments and blank lines do not count.
 const MAX_TITLE_LINES: usize = 100;
-/// A longer line is no header or first row, and is not worth splitting in five ways.
-const MAX_FIRST_LINE_BYTES: usize = 1 << 20;
 
 pub(super) struct Layout<'a> {
     pub splitter: Splitter,
@@ -30,22 +30,22 @@ fn count_numbers(cells: &[String]) -> usize {
 struct Candidates([Splitter; SEPARATORS.len()]);
 
 impl Candidates {
-    /// The separator and cells for which `score` is highest, if it is high enough for a table.
+    /// Of the splits that `score` enough for a table: the first whole row, else the top score.
     fn best(&mut self, line: &str, score: fn(&[String]) -> usize) -> Option<(u8, Vec<String>)> {
         let splits = self.0.iter_mut().map(|splitter| (splitter.separator(), splitter.cells(line)));
-        // Tabs that only align columns leave empty cells between the numbers.
-        let aligned = |cells: &[String]| cells.iter().skip(1).any(String::is_empty);
-        splits
-            .map(|(separator, cells)| {
-                let by_tabs_alone = separator == b'\t' && aligned(&cells);
-                let gaps_matter = score(&cells) == count_bound_names(&cells);
-                ((score(&cells), gaps_matter || !by_tabs_alone), (separator, cells))
-            })
-            .filter(|((points, _), _)| *points >= LEAST_BOUNDS)
-            .rev()
-            .max_by_key(|(rank, _)| *rank)
-            .map(|(_, split)| split)
+        let possible = splits.filter(|(_, cells)| score(cells) >= LEAST_BOUNDS);
+        possible.min_by_key(|(_, cells)| (!is_whole_row(cells)).then(|| Reverse(score(cells))))
     }
+}
+
+/// Whether the cells are a box's numbers and at most a name, which is not itself just numbers.
+fn is_whole_row(cells: &[String]) -> bool {
+    let is_number = |text: &str| numbers::parse(text).is_some();
+    Columns::from_first_row(cells).is_ok_and(|columns| {
+        let name = columns.name.and_then(|at| cells.get(at)).filter(|name| !name.is_empty());
+        columns.bounds.iter().flatten().all(|&at| is_number(&cells[at]))
+            && name.is_none_or(|name| !name.split_whitespace().all(is_number))
+    })
 }
 
 pub(super) fn find<'a>(whole: &'a str, warnings: &mut Vec<Fault>) -> Result<Layout<'a>, Fault> {
@@ -58,9 +58,9 @@ pub(super) fn find<'a>(whole: &'a str, warnings: &mut Vec<Fault>) -> Result<Layo
         let at = |cause| Fault::at(line, cause);
         if text.is_empty() || titles.len() > MAX_TITLE_LINES {
             break;
-        } else if content.len() > MAX_FIRST_LINE_BYTES {
-            return Err(at("the line passes the limit of 1 MiB".into()));
-        } else if let Some(remark) = comment(content) {
+        }
+        check_length(line, content)?;
+        if let Some(remark) = comment(content) {
             // NumPy and gnuplot write the header as a comment.
             let header =
                 remark.contains(['x', 'X']).then(|| candidates.best(remark, count_bound_names));

@@ -7,8 +7,8 @@ use crate::text::quoted;
 pub(super) fn parse(cell: &str) -> Option<f64> {
     cell.parse().ok().or_else(|| {
         // "1," is a cell that was split at the wrong place.
-        let respelled = (!cell.ends_with(',')).then(|| cell.replace(',', ".").replace('−', "-"));
-        respelled?.parse().ok()
+        let pointed = (!cell.ends_with(',')).then(|| cell.replace(',', "."))?;
+        pointed.parse().or_else(|_| pointed.replace('−', "-").parse()).ok()
     })
 }
 

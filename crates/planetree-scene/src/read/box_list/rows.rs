@@ -4,6 +4,7 @@
 use csv_core::{ReadRecordResult, Reader, ReaderBuilder};
 
 use crate::diagnostic::Fault;
+use crate::limits::MAX_LINE_BYTES;
 use crate::text::{numbered_lines, split_line};
 
 /// As a separator, this stands for any run of spaces and tabs.
@@ -13,6 +14,17 @@ pub(super) const SPACES: u8 = b' ';
 pub(super) fn comment(line: &str) -> Option<&str> {
     let line = line.trim_ascii_start();
     line.strip_prefix('#').or_else(|| line.strip_prefix("//"))
+}
+
+/// A longer line is no row, and its cells would take many times its size in memory.
+pub(super) fn check_length(line: usize, content: &str) -> Result<(), Fault> {
+    if content.len() > MAX_LINE_BYTES {
+        return Err(Fault::at(
+            line,
+            format!("the line passes the limit of {MAX_LINE_BYTES} bytes"),
+        ));
+    }
+    Ok(())
 }
 
 /// Splits rows at one separator.
@@ -48,6 +60,7 @@ impl Splitter {
         let mut plain = Vec::new();
         while !text.is_empty() {
             let (content, mut rest) = split_line(text);
+            check_length(line, content)?;
             let mut line_count = 1;
             let mut emit = |cells: &[&str]| match cells {
                 [] => Ok(()),
