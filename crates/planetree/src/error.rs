@@ -47,6 +47,14 @@ pub enum Error {
     /// The points given for a plane coincide or lie on one line.
     #[error("the points do not span a plane: they coincide or lie on one line")]
     DegeneratePoints,
+    /// The points given for a convex hull enclose nothing.
+    #[error(
+        "the points of a convex hull enclose no {measure}: there are too few, or they lie flat"
+    )]
+    FlatHull {
+        /// `area` or `volume`.
+        measure: &'static str,
+    },
     /// A frustum was given more half-spaces than it can hold.
     #[error("a frustum holds at most {limit} half-spaces")]
     TooManyHalfSpaces {

@@ -4,7 +4,7 @@ use super::vector::checked_finite;
 use crate::{Error, Vector};
 
 #[derive(Clone, Copy)]
-pub(super) struct Matrix<V: Vector>(pub V::Columns);
+pub(crate) struct Matrix<V: Vector>(pub V::Columns);
 
 impl<V: Vector> Matrix<V> {
     #[inline]

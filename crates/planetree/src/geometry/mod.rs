@@ -2,6 +2,7 @@
 
 mod aabb;
 mod ball;
+pub(crate) mod directions;
 mod display;
 mod frustum;
 mod half_space;
@@ -25,6 +26,7 @@ pub use ray::{Ray, Ray2, Ray3, RayHit, Sweep, Sweep2, Sweep3};
 pub use vector::{MAX_COORDINATE, Vector};
 pub use widen::Widen;
 
+pub(crate) use matrix::Matrix;
 pub(crate) use vector::{checked_length, checked_point, greater, lesser, on_all_axes};
 
 #[cfg(doctest)]

@@ -143,8 +143,15 @@ impl<V: Vector> Pose<V> {
     }
 
     #[inline]
-    fn matrix(self) -> Matrix<V> {
+    pub(crate) fn matrix(self) -> Matrix<V> {
         Matrix(V::rotation_columns(self.rotation))
+    }
+
+    /// The rotation from the local axes of `other` to those of `self`.
+    #[inline]
+    pub(crate) fn matrix_from(self, other: Self) -> Matrix<V> {
+        let rotation = V::compose_rotations(V::inverse_rotation(self.rotation), other.rotation);
+        Matrix(V::rotation_columns(rotation))
     }
 }
 

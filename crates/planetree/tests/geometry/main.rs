@@ -1,21 +1,7 @@
 //! Tests of the plain values, against closed forms, brute force and ODE.
 
-/// Makes a 2D and a 3D test of each function that is generic over `Space`.
-macro_rules! in_2d_and_3d {
-    ($($test:ident),+ $(,)?) => {
-        $(mod $test {
-            #[test]
-            fn in_2d() {
-                super::$test::<planetree::glam::DVec2>();
-            }
-
-            #[test]
-            fn in_3d() {
-                super::$test::<planetree::glam::DVec3>();
-            }
-        })+
-    };
-}
+#[macro_use]
+mod dimensions;
 
 mod boxes;
 mod casts;
@@ -23,6 +9,7 @@ mod frustum;
 mod inputs;
 mod moving_planes;
 mod ode;
+mod ode_rows;
 mod planes;
 mod pose;
 #[cfg(feature = "serde")]

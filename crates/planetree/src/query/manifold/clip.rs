@@ -1,0 +1,273 @@
+//! Finds the corners of the overlap of two patches, seen along the normal.
+
+use super::gather::Gathered;
+use super::{ContactId, LARGE};
+use crate::Vector;
+use crate::geometry::directions::{NEGLIGIBLE, across, clamp, cross, perp, split};
+use crate::geometry::{greater, lesser};
+use crate::query::pair::Pair;
+use crate::shape::{Convex, Patch};
+
+/// A contact within this share of the smaller size of a corner takes the corner's name, so that
+/// shapes stacked flush keep their ids as they tremble.
+const NAMING_RANGE: f64 = 2e-3;
+/// A face whose normal has a smaller cosine than this with the contact's only offers an edge.
+const STEEP: f64 = 0.25;
+
+/// Gathers points of the first core, with their distances to the second.
+#[inline(always)]
+pub fn clip<V: Vector>(pair: &Pair<'_, V>, normal: V, gathered: &mut Gathered<V>) {
+    if V::DIM == 2 {
+        clip_patches::<V, 2>(pair, normal, gathered);
+    } else if pair.a.core.has_large_faces() || pair.b.core.has_large_faces() {
+        clip_patches::<V, LARGE>(pair, normal, gathered);
+    } else {
+        clip_patches::<V, 4>(pair, normal, gathered);
+    }
+}
+
+#[inline(never)]
+fn clip_patches<V: Vector, const N: usize>(
+    pair: &Pair<'_, V>,
+    normal: V,
+    gathered: &mut Gathered<V>,
+) {
+    let (mut a, mut b) = (Patch::<V, N>::new(), Patch::<V, N>::new());
+    pair.a.core.patch(normal, &mut a);
+    pair.b.core.patch(pair.rotation.transpose_times(-normal), &mut b);
+    b.transform(&pair.rotation, pair.translation);
+    if a.corners().len() < 2 || b.corners().len() < 2 {
+        return;
+    }
+    let is_face = |patch: &mut Patch<V, N>, direction: V| {
+        if patch.corners().len() > 2 && patch.normal.dot(normal).abs() < STEEP {
+            patch.keep_leading_edge(direction);
+        }
+        patch.corners().len() > 2
+    };
+    let faces = if V::DIM == 2 {
+        (false, false)
+    } else {
+        (is_face(&mut a, normal), is_face(&mut b, -normal))
+    };
+    let range = NAMING_RANGE * lesser(pair.a.size, pair.b.size);
+    // A disc clips exactly, but is clipped as a square. So the larger disc does the clipping.
+    let disc = |patch: &Patch<V, N>| patch.center.map(|_| patch.radius);
+    let is_turned = faces.1 && (!faces.0 || disc(&b) > disc(&a));
+    let (frame, other, toward) = if is_turned { (&b, &a, -normal) } else { (&a, &b, normal) };
+    let mut clip = Clip { frame, other, normal: toward, is_turned, range, gathered };
+    if faces.0 || faces.1 {
+        clip.onto_face();
+    } else {
+        let roll = pair.radius() + a.radius + b.radius;
+        clip.along_edges(lesser(0.02 * roll, 10.0 * range) + pair.tolerance());
+    }
+}
+
+/// Clips `other` to `frame`. The normal runs from `frame` to `other`.
+struct Clip<'a, V, const N: usize> {
+    frame: &'a Patch<V, N>,
+    other: &'a Patch<V, N>,
+    normal: V,
+    /// Whether `frame` belongs to the second shape.
+    is_turned: bool,
+    range: f64,
+    gathered: &'a mut Gathered<V>,
+}
+
+impl<V: Vector, const N: usize> Clip<'_, V, N> {
+    #[inline(always)]
+    fn add(&mut self, on_frame: V, distance: f64, [own, other]: [u32; 2]) {
+        let (point, id) = match self.is_turned {
+            true => (on_frame + self.normal * distance, [other, own]),
+            false => (on_frame, [own, other]),
+        };
+        self.gathered.merge(point, distance, ContactId(id), self.normal);
+    }
+
+    /// Adds a contact under the name of a corner that is near, or else under `names`.
+    #[inline(always)]
+    fn add_named(&mut self, on_frame: V, distance: f64, names: [u32; 2]) {
+        if !self.gathered.wants(distance) {
+            return;
+        }
+        let near = |patch: &Patch<V, N>, point: V| {
+            let is_near = |&it: &V| (it - point).dot(it - point) <= self.range * self.range;
+            patch.corners().iter().position(is_near).map(|index| patch.names[index])
+        };
+        let names = near(self.other, on_frame + self.normal * distance)
+            .map(|name| ContactId::corner_of_b(name).0)
+            .or_else(|| near(self.frame, on_frame).map(|name| ContactId::corner_of_a(name).0))
+            .unwrap_or(names);
+        self.add(on_frame, distance, names);
+    }
+
+    /// Two edges bear on each other at the ends of their shared stretch, if they are in line there.
+    #[inline(always)]
+    fn along_edges(&mut self, width: f64) {
+        let (own, other, normal) = (self.frame.corners(), self.other.corners(), self.normal);
+        let tangent = match V::DIM {
+            2 => Some((perp(normal), 1.0)),
+            _ => split(across(own[1] - own[0], normal)),
+        };
+        let Some((tangent, _)) = tangent else { return };
+        let [a0, a1, b0, b1] = [own[0], own[1], other[0], other[1]].map(|it| it.dot(tangent));
+        let (low, high) =
+            (greater(lesser(a0, a1), lesser(b0, b1)), lesser(greater(a0, a1), greater(b0, b1)));
+        if low >= high {
+            return;
+        }
+        let (own_step, other_step) = (1.0 / (a1 - a0), 1.0 / (b1 - b0));
+        for at in [low, high] {
+            let s = clamp((at - a0) * own_step, 0.0, 1.0);
+            let t = clamp((at - b0) * other_step, 0.0, 1.0);
+            let on_frame = own[0] + (own[1] - own[0]) * s;
+            let offset = other[0] + (other[1] - other[0]) * t - on_frame;
+            if V::DIM == 3 && offset.dot(cross(tangent, normal)).abs() > width {
+                continue;
+            }
+            let is_other = lesser((at - b0).abs(), (at - b1).abs()) <= self.range;
+            let of_other = ContactId::corner_of_b(self.other.names[usize::from(t > 0.5)]);
+            let of_frame = ContactId::corner_of_a(self.frame.names[usize::from(s > 0.5)]);
+            self.add(on_frame, offset.dot(normal), if is_other { of_other.0 } else { of_frame.0 });
+        }
+    }
+
+    #[inline(always)]
+    fn onto_face(&mut self) {
+        let (frame, other, normal) = (self.frame, self.other, self.normal);
+        let (corners, outline) = (other.corners(), Outline::new(frame, normal));
+        let (mut outside, mut any) = ([0_u32; N], 0);
+        for (index, &corner) in corners.iter().enumerate() {
+            outside[index] = outline.outside(corner);
+            any |= outside[index];
+            let height = outline.height(corner);
+            if (outside[index] == 0) & self.gathered.wants(height) {
+                self.add(
+                    corner - normal * height,
+                    height,
+                    ContactId::corner_of_b(other.names[index]).0,
+                );
+            }
+        }
+        if any == 0 {
+            return;
+        }
+        for from in 0..if corners.len() == 2 { 1 } else { corners.len() } {
+            let to = other.next(from);
+            let (start, end) = (corners[from], corners[to]);
+            if outside[from] | outside[to] == 0
+                || !self.gathered.wants(lesser(outline.height(start), outline.height(end)))
+            {
+                continue;
+            }
+            for (t, side) in
+                outline.crossings([start, end], [outside[from], outside[to]]).into_iter().flatten()
+            {
+                let point = start + (end - start) * t;
+                let height = outline.height(point);
+                self.add_named(point - normal * height, height, [side, edge_name(other, from)]);
+            }
+        }
+        if corners.len() > 2 {
+            let outline = Outline::new(other, normal);
+            for (&corner, name) in frame.corners().iter().zip(frame.names) {
+                let height = -outline.height(corner);
+                if self.gathered.wants(height) && outline.outside(corner) == 0 {
+                    self.add_named(corner, height, ContactId::corner_of_a(name).0);
+                }
+            }
+        }
+    }
+}
+
+fn edge_name<V: Vector, const N: usize>(patch: &Patch<V, N>, from: usize) -> u32 {
+    let (a, b) = (patch.names[from], patch.names[patch.next(from)]);
+    ((a.min(b) << 15) ^ a.max(b)) % (1 << 30) + (1 << 30)
+}
+
+/// A polygon or disc, stretched without end along the normal.
+struct Outline<'a, V, const N: usize> {
+    patch: &'a Patch<V, N>,
+    normal: V,
+    /// Its dot product with an offset from the patch is the height, along the normal, above it.
+    rise: V,
+    /// The normal or its opposite: the one about which the corners run anticlockwise.
+    winding: V,
+}
+
+impl<'a, V: Vector, const N: usize> Outline<'a, V, N> {
+    #[inline(always)]
+    fn new(patch: &'a Patch<V, N>, normal: V) -> Self {
+        let cosine = patch.normal.dot(normal);
+        let (rise, winding) = (patch.normal * (1.0 / cosine), normal * 1_f64.copysign(cosine));
+        Self { patch, normal, rise, winding }
+    }
+
+    #[inline(always)]
+    fn height(&self, point: V) -> f64 {
+        (point - self.patch.corners()[0]).dot(self.rise)
+    }
+
+    /// Positive outside of a polygon's side.
+    #[inline(always)]
+    fn past(&self, side: usize, point: V) -> f64 {
+        let (from, to) = (self.patch.corners()[side], self.patch.corners()[self.patch.next(side)]);
+        cross(to - from, self.winding).dot(point - from)
+    }
+
+    /// From a disc's centre to the point of its plane under `point`.
+    #[inline(always)]
+    fn spoke(&self, center: V, point: V) -> V {
+        point - self.normal * self.height(point) - center
+    }
+
+    /// A bit for each side that `point` is outside of.
+    #[inline(always)]
+    fn outside(&self, point: V) -> u32 {
+        if let Some(center) = self.patch.center {
+            let spoke = self.spoke(center, point);
+            return u32::from(
+                spoke.dot(spoke) > self.patch.radius * self.patch.radius * (1.0 + 1e-12),
+            );
+        }
+        let sides = 0..self.patch.corners().len();
+        sides.fold(0, |bits, side| bits | u32::from(self.past(side, point) > 0.0) << side)
+    }
+
+    /// How far along a segment it enters and leaves, each with the name of the side.
+    #[inline(always)]
+    fn crossings(&self, [start, end]: [V; 2], outside: [u32; 2]) -> [Option<(f64, u32)>; 2] {
+        let (mut enter, mut leave) = ((0.0, 0), (1.0, 1));
+        if let Some(center) = self.patch.center {
+            let spoke = self.spoke(center, start);
+            let step = self.spoke(center, end) - spoke;
+            let squared = greater(step.dot(step), NEGLIGIBLE);
+            let middle = -spoke.dot(step) / squared;
+            let closest = spoke + step * middle;
+            let room = self.patch.radius * self.patch.radius - closest.dot(closest);
+            if room < 0.0 {
+                return [None; 2];
+            }
+            let half = (room / squared).sqrt();
+            (enter.0, leave.0) = (greater(middle - half, 0.0), lesser(middle + half, 1.0));
+        } else if outside[0] & outside[1] != 0 {
+            return [None; 2];
+        } else {
+            let mut sides = outside[0] | outside[1];
+            while sides != 0 {
+                let side = sides.trailing_zeros() as usize;
+                let (before, after) = (self.past(side, start), self.past(side, end));
+                let crossing = (before / (before - after), edge_name(self.patch, side));
+                if before > 0.0 && crossing.0 >= enter.0 {
+                    enter = crossing;
+                } else if before <= 0.0 && crossing.0 <= leave.0 {
+                    leave = crossing;
+                }
+                sides &= sides - 1;
+            }
+        }
+        let is_met = enter.0 <= leave.0;
+        [(is_met && outside[0] != 0).then_some(enter), (is_met && outside[1] != 0).then_some(leave)]
+    }
+}

@@ -1,0 +1,113 @@
+//! Collects candidate contacts, and keeps the few that bear the load best.
+
+use super::{Contact, ContactId, Manifold};
+use crate::Vector;
+use crate::geometry::directions::{across, cross, greatest};
+
+/// Two quadrilaterals overlap in up to eight corners, and the closest point may be a ninth.
+const ROOM: usize = 9;
+
+pub struct Gathered<V> {
+    contacts: [Contact<V>; ROOM],
+    len: usize,
+    /// Candidates farther than this are ignored.
+    limit: f64,
+    /// A later candidate must be deeper by this much to count as the deepest.
+    bias: f64,
+}
+
+impl<V: Vector> Gathered<V> {
+    #[inline(always)]
+    pub fn new(limit: f64, bias: f64) -> Self {
+        let blank = Contact { point: V::ZERO, distance: 0.0, id: ContactId([0; 2]) };
+        Self { contacts: [blank; ROOM], len: 0, limit, bias }
+    }
+
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    /// `id` must be new.
+    #[inline(always)]
+    pub fn add(&mut self, point: V, distance: f64, id: ContactId, normal: V) {
+        if V::DIM == 3 && self.len == ROOM {
+            self.thin_out(normal);
+        }
+        self.contacts[self.len] = Contact { point, distance, id };
+        self.len += usize::from(distance <= self.limit);
+    }
+
+    /// As `add`, but of two candidates with one id the deeper stays.
+    #[inline(always)]
+    pub fn merge(&mut self, point: V, distance: f64, id: ContactId, normal: V) {
+        match self.contacts[..self.len].iter_mut().find(|it| it.id == id) {
+            Some(old) if distance < old.distance => *old = Contact { point, distance, id },
+            Some(_) => {}
+            None => self.add(point, distance, id, normal),
+        }
+    }
+
+    #[inline(always)]
+    pub fn wants(&self, distance: f64) -> bool {
+        distance <= self.limit
+    }
+
+    /// Whether any candidate is this deep.
+    #[inline(always)]
+    pub fn reaches(&self, distance: f64) -> bool {
+        self.contacts[..self.len].iter().fold(false, |any, it| any | (it.distance <= distance))
+    }
+
+    /// Keeps the deepest, the farthest from it and, in 3D, the two that add the most area.
+    ///
+    /// Near ties go to corners, and then to the earlier candidate, so the choice does not flicker.
+    #[inline(never)]
+    fn thin_out(&mut self, normal: V) {
+        let all = &self.contacts[..self.len];
+        let (_, depth) = greatest(all.iter().map(|it| -it.distance));
+        let deepest = all.iter().position(|it| it.distance + depth <= self.bias).unwrap_or(0);
+        let reach = |index: usize| {
+            let is_corner = all[index].id.0.contains(&ContactId::NO_FEATURE);
+            let favour = if is_corner { 1.0 } else { 0.95 } - 0.002 * index as f64;
+            across(all[index].point - all[deepest].point, normal) * favour
+        };
+        let (farthest, _) = greatest((0..all.len()).map(|it| reach(it).dot(reach(it))));
+        let mut kept = 1_u32 << deepest | 1 << farthest;
+        if V::DIM == 3 {
+            let side = cross(normal, reach(farthest));
+            for side in [side, -side] {
+                kept |= 1 << greatest((0..all.len()).map(|it| reach(it).dot(side))).0;
+            }
+        }
+        self.len = 0;
+        while kept != 0 {
+            self.contacts[self.len] = self.contacts[kept.trailing_zeros() as usize];
+            (self.len, kept) = (self.len + 1, kept & (kept - 1));
+        }
+    }
+
+    /// `place` takes a candidate's point and distance to those of a contact in the world.
+    #[inline(always)]
+    pub fn finish(
+        &mut self,
+        local_normal: V,
+        normal: V,
+        is_swapped: bool,
+        place: impl Fn(V, f64) -> (V, f64),
+    ) -> Manifold<V> {
+        let most = 2 * (V::DIM - 1);
+        if self.len > most {
+            self.thin_out(local_normal);
+        }
+        let mut manifold =
+            Manifold::single(if is_swapped { -normal } else { normal }, V::ZERO, 0.0);
+        manifold.len = self.len.min(most);
+        for (contact, it) in manifold.contacts.iter_mut().zip(&self.contacts[..manifold.len]) {
+            let ((point, distance), [a, b]) = (place(it.point, it.distance), it.id.0);
+            let id = ContactId(if is_swapped { [b, a] } else { [a, b] });
+            *contact = Contact { point, distance, id };
+        }
+        manifold
+    }
+}

@@ -1,0 +1,185 @@
+//! The few points at which two shapes bear on each other.
+
+mod clip;
+mod gather;
+
+use super::Posed;
+use super::pair::{Closest, Pair, Verdict};
+use super::route::{Body, ROUNDING, Route, Wall};
+use crate::Vector;
+use crate::geometry::{greater, lesser};
+use crate::shape::{Convex, Gap, Patch};
+use gather::Gathered;
+
+/// The most corners of a patch of any shape.
+const LARGE: usize = 32;
+
+/// Where two shapes touch, or nearly do: up to four contacts in 3D and two in 2D, with one normal.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Manifold<V> {
+    normal: V,
+    contacts: [Contact<V>; 4],
+    len: usize,
+}
+
+/// One point of a [`Manifold`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Contact<V> {
+    /// Midway between the two surfaces.
+    pub point: V,
+    /// From the first surface to the second, along the normal. Negative where they penetrate.
+    pub distance: f64,
+    /// Stays the same while the same corner, or the same two edges, make the contact.
+    pub id: ContactId,
+}
+
+/// Names a contact within its manifold, so that a solver can carry impulses from step to step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ContactId([u32; 2]);
+
+impl ContactId {
+    const NO_FEATURE: u32 = u32::MAX;
+    /// The closest point, where no corner is.
+    const CLOSEST: Self = Self([Self::NO_FEATURE; 2]);
+
+    fn corner_of_a(name: u32) -> Self {
+        Self([name, Self::NO_FEATURE])
+    }
+
+    fn corner_of_b(name: u32) -> Self {
+        Self([Self::NO_FEATURE, name])
+    }
+}
+
+impl<V: Vector> Manifold<V> {
+    /// The unit vector from the first shape toward the second.
+    #[inline]
+    pub fn normal(&self) -> V {
+        self.normal
+    }
+
+    /// At least one. The deepest has the distance of the shapes' [`separation`](Posed::separation).
+    #[inline]
+    pub fn contacts(&self) -> &[Contact<V>] {
+        &self.contacts[..self.len]
+    }
+
+    #[inline(always)]
+    fn single(normal: V, point: V, distance: f64) -> Self {
+        Self { normal, contacts: [Contact { point, distance, id: ContactId::CLOSEST }; 4], len: 1 }
+    }
+}
+
+impl<V: Vector> Posed<'_, V> {
+    /// The contacts with `other` whose distance is `margin` or less, if there are any.
+    ///
+    /// A margin above zero lets a solver see contacts before they close. Two half-spaces that
+    /// overlap without bound have one contact, at a distance of -∞.
+    #[inline]
+    pub fn manifold(self, other: Posed<'_, V>, margin: f64) -> Option<Manifold<V>> {
+        let (route, is_swapped) = Route::new(&self, &other);
+        let sign = if is_swapped { -1.0 } else { 1.0 };
+        let (normal, point, distance) = match route {
+            Route::Walls(a, b) => {
+                let distance = a.distance_to_wall(&b);
+                let half_way = if distance.is_finite() { 0.5 * distance } else { 0.0 };
+                (a.normal, a.point() + a.normal * half_way, distance)
+            }
+            Route::Wall(wall, ball) if ball.is_ball() => {
+                let (distance, deepest) = wall.distance_to(ball);
+                (wall.normal, deepest - wall.normal * (0.5 * distance), distance)
+            }
+            Route::Ball(ball, body) => {
+                let (center, radius) = (ball.position(), ball.solid.radius);
+                let gap = body.gap_to(center, margin + radius)?;
+                let point = center - gap.normal * (0.5 * (gap.distance + radius));
+                (-gap.normal, point, gap.distance - radius)
+            }
+            Route::Wall(wall, body) => {
+                return match V::DIM == 3 && body.solid.core.has_large_faces() {
+                    true => on_wall::<V, LARGE>(&wall, body, margin, is_swapped),
+                    false if V::DIM == 2 => on_wall::<V, 2>(&wall, body, margin, is_swapped),
+                    false => on_wall::<V, 4>(&wall, body, margin, is_swapped),
+                };
+            }
+            Route::Bodies(a, b) => return between_bodies(a, b, margin, is_swapped),
+        };
+        (distance <= margin).then(|| Manifold::single(normal * sign, point, distance))
+    }
+}
+
+/// Works in the body's frame.
+#[inline(never)]
+fn on_wall<V: Vector, const N: usize>(
+    wall: &Wall<V>,
+    body: Body<'_, V>,
+    margin: f64,
+    is_swapped: bool,
+) -> Option<Manifold<V>> {
+    let (solid, rotation) = (body.solid, body.pose.matrix());
+    let up = rotation.transpose_times(wall.normal);
+    let (base, lowest) = (wall.height(body.position()) - solid.radius, solid.core.support(-up));
+    let distance = base + lowest.dot(up);
+    if distance > margin || margin.is_nan() {
+        return None;
+    }
+    let mut patch = Patch::<V, N>::new();
+    solid.core.patch(-up, &mut patch);
+    let mut gathered = Gathered::new(margin + ROUNDING * solid.reach, 1e-9 * solid.size);
+    for (&corner, name) in patch.corners().iter().zip(patch.names) {
+        gathered.add(corner, base + corner.dot(up), ContactId::corner_of_b(name), up);
+    }
+    if !gathered.reaches(distance + 2.5e-7 * solid.size) {
+        gathered.add(lowest, distance, ContactId::CLOSEST, up);
+    }
+    Some(gathered.finish(up, wall.normal, is_swapped, |point, distance| {
+        let arm = rotation.times(point) - wall.normal * (solid.radius + 0.5 * distance);
+        (body.position() + arm, distance)
+    }))
+}
+
+#[inline(never)]
+fn between_bodies<V: Vector>(
+    a: Body<'_, V>,
+    b: Body<'_, V>,
+    margin: f64,
+    is_swapped: bool,
+) -> Option<Manifold<V>> {
+    let pair = Pair::new(a, b);
+    let (radius, tolerance) = (pair.radius(), pair.tolerance());
+    let limit = margin + radius + tolerance;
+    let (gap, on_a, axis) = match pair.best_axis_first(margin) {
+        Verdict::Beyond => return None,
+        Verdict::Axis(axis) => (axis.gap, None, Some(axis)),
+        Verdict::Unknown => pair.search(None, margin).map(|it| (it.gap, Some(it.on_a), None))?,
+    };
+    let is_near = |gap: Gap<V>| (gap.distance <= limit).then_some(gap);
+    let mut gap = is_near(gap)?;
+    let small = lesser(a.solid.size, b.solid.size);
+    let mut gathered = Gathered::new(limit, 1e-9 * small);
+    clip::clip(&pair, gap.normal, &mut gathered);
+
+    // A contact as deep as the gap proves that the axis was the best normal.
+    if !gathered.reaches(gap.distance + tolerance) {
+        let closest = match (on_a, axis) {
+            (None, Some(axis)) => pair.closest_from(&axis, margin)?,
+            _ => Closest { gap, on_a: on_a? },
+        };
+        if closest.gap.normal != gap.normal {
+            gap = is_near(closest.gap)?;
+            gathered.clear();
+            clip::clip(&pair, gap.normal, &mut gathered);
+        }
+        if !gathered.reaches(gap.distance + tolerance) {
+            gathered.add(closest.on_a, gap.distance, ContactId::CLOSEST, gap.normal);
+        }
+    }
+    let rotation = a.pose.matrix();
+    let normal = rotation.times(gap.normal);
+    Some(gathered.finish(gap.normal, normal, is_swapped, |point, distance| {
+        let distance = greater(distance, gap.distance) - radius;
+        let arm = rotation.times(point) + normal * (a.solid.radius + 0.5 * distance);
+        (a.position() + arm, distance)
+    }))
+}

@@ -1,0 +1,92 @@
+use super::{Convex, Crease, Entry, Faceted, Gap, Patch, Span};
+use crate::Vector;
+use crate::geometry::directions::{axis, clamp, greatest, greatest_axis, split};
+
+/// A box about the origin.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cuboid<V> {
+    pub half: V,
+}
+
+impl<V: Vector> Cuboid<V> {
+    #[inline(always)]
+    pub fn is_flat(&self) -> bool {
+        (0..V::DIM).any(|i| self.half[i] == 0.0)
+    }
+}
+
+impl<V: Vector> Convex<V> for Cuboid<V> {
+    #[inline(always)]
+    fn support(&self, direction: V) -> V {
+        V::from_fn(|i| self.half[i].copysign(direction[i]))
+    }
+
+    #[inline(always)]
+    fn gap(&self, point: V) -> Option<Gap<V>> {
+        let outside = V::from_fn(|i| point[i] - clamp(point[i], -self.half[i], self.half[i]));
+        let (normal, distance) = split(outside).unwrap_or_else(|| {
+            let (face, distance) = greatest((0..V::DIM).map(|i| point[i].abs() - self.half[i]));
+            (axis::<V>(face) * 1_f64.copysign(point[face]), distance)
+        });
+        Some(Gap { distance, normal })
+    }
+
+    #[inline(always)]
+    fn entry(&self, origin: V, direction: V) -> Option<Entry<V>> {
+        let (mut span, mut face) = (Span::ALL, 0);
+        for i in 0..V::DIM {
+            let (low, high) = (-self.half[i] - origin[i], self.half[i] - origin[i]);
+            face =
+                std::hint::select_unpredictable(span.clip_slab(low, high, direction[i]), i, face);
+        }
+        Some(span.entry(|| axis::<V>(face) * -1_f64.copysign(direction[face])))
+    }
+
+    #[inline(always)]
+    fn patch<const N: usize>(&self, direction: V, patch: &mut Patch<V, N>) {
+        let face = greatest_axis(V::from_fn(|i| direction[i].abs()));
+        let (u, v) = ((face + 1) % V::DIM, (face + 2) % V::DIM);
+        let reach = |i: usize| axis::<V>(i) * self.half[i];
+        let middle = reach(face) * 1_f64.copysign(direction[face]);
+        // A corner's name has a bit for each axis on which it is at the top.
+        let name = u32::from(direction[face].is_sign_positive()) << face;
+        if V::DIM == 2 {
+            patch.push(middle - reach(u), name);
+            patch.push(middle + reach(u), name | 1 << u);
+            return;
+        }
+        patch.normal = axis(face);
+        patch.push(middle - reach(u) - reach(v), name);
+        patch.push(middle + reach(u) - reach(v), name | 1 << u);
+        patch.push(middle + reach(u) + reach(v), name | 1 << u | 1 << v);
+        patch.push(middle - reach(u) + reach(v), name | 1 << v);
+        if self.half[u] == 0.0 || self.half[v] == 0.0 {
+            let (low, high) = (patch.corners()[0], patch.corners()[2]);
+            *patch = Patch::new();
+            patch.push(low, name);
+            patch.push(high, name | 1 << u | 1 << v);
+        }
+    }
+
+    fn creases(&self, visit: &mut dyn FnMut(Crease<V>)) {
+        self.edges().map(Crease::Edge).for_each(visit);
+    }
+}
+
+impl<V: Vector> Faceted<V> for Cuboid<V> {
+    #[inline(always)]
+    fn interval(&self, axis: V) -> (f64, f64) {
+        let reach = V::from_fn(|i| axis[i].abs()).dot(self.half);
+        (-reach, reach)
+    }
+
+    #[inline(always)]
+    fn slabs(&self) -> impl Iterator<Item = (V, (f64, f64))> {
+        (0..V::DIM).map(|i| (axis(i), (-self.half[i], self.half[i])))
+    }
+
+    #[inline(always)]
+    fn edges(&self) -> impl Iterator<Item = V> {
+        (0..V::DIM).map(axis)
+    }
+}

@@ -1,0 +1,226 @@
+//! Convex polygons and polyhedra.
+
+mod faces;
+mod outline;
+mod support_map;
+mod wrap;
+
+use std::sync::Arc;
+
+use glam::{DVec2, DVec3};
+
+use super::convex::interval_of;
+use super::{Convex, Crease, Entry, Faceted, Gap, Patch, Segment, Span};
+use crate::geometry::checked_point;
+use crate::geometry::directions::{greatest, perp, unit};
+use crate::{Aabb, Error, Vector};
+use faces::Faces;
+use support_map::SupportMap;
+
+/// A hull thinner than this share of its size is refused: rounding would decide where its rim is.
+const THINNEST: f64 = 1e-10;
+
+/// The smallest convex polygon or polyhedron around some points. Clones share their data.
+#[derive(Clone, Debug)]
+pub struct ConvexHull<V>(Arc<Data<V>>);
+
+/// A convex polygon.
+pub type ConvexHull2 = ConvexHull<DVec2>;
+/// A convex polyhedron.
+pub type ConvexHull3 = ConvexHull<DVec3>;
+
+#[derive(Debug)]
+struct Data<V> {
+    /// Anticlockwise in 2D.
+    vertices: Vec<V>,
+    /// Unit normals and offsets. In 2D, plane `i` runs from vertex `i` to the next.
+    planes: Vec<(V, f64)>,
+    /// Empty in 2D.
+    faces: Faces<V>,
+    support_map: SupportMap,
+    /// A ball around the hull, with room for rounding.
+    center: V,
+    radius_squared: f64,
+}
+
+impl<V: Vector> ConvexHull<V> {
+    /// The points may come in any order, repeat, or lie inside the hull.
+    ///
+    /// Refuses points that lie on one line in 2D, or on one plane in 3D.
+    pub fn new(points: impl IntoIterator<Item: Into<V>>) -> Result<Self, Error> {
+        let points = points.into_iter().map(|point| checked_point("hull point", point.into()));
+        let points = points.collect::<Result<Vec<V>, _>>()?;
+        let flat = Error::FlatHull { measure: if V::DIM == 2 { "area" } else { "volume" } };
+        let bounds = Aabb::<V>::from_points(points.iter().copied())?.ok_or(flat.clone())?;
+        let size = bounds.size().max_abs();
+        let seed = wrap::widest_simplex(&points, THINNEST * size).ok_or(flat)?;
+
+        let (vertices, normals, faces): (Vec<V>, Vec<V>, _) = if V::DIM == 2 {
+            let flat: Vec<_> = points.iter().map(|it| DVec2::new(it[0], it[1])).collect();
+            let corners = outline::outline(&flat, 1e-13 * size);
+            let vertices: Vec<V> = corners.into_iter().map(|index| points[index]).collect();
+            let edge = |i: usize| vertices[i] - vertices[(i + 1) % vertices.len()];
+            let normals = (0..vertices.len()).map(|i| unit(perp(edge(i)))).collect();
+            (vertices, normals, Faces::NONE)
+        } else {
+            let (vertices, triangles) = wrap::wrap(&points, seed);
+            let (faces, normals) = Faces::new(&vertices, &triangles, size);
+            (vertices, normals, faces)
+        };
+        let support_map = SupportMap::new(&vertices);
+        let plane = |it: V| (it, it.dot(vertices[support_map.farthest(&vertices, it)]));
+        let planes = normals.into_iter().map(plane).collect();
+        let center = bounds.center();
+        let (_, reach) = greatest(vertices.iter().map(|&it| (it - center).dot(it - center)));
+        let radius_squared = reach * 1.001;
+        Ok(Self(Arc::new(Data { vertices, planes, faces, support_map, center, radius_squared })))
+    }
+
+    /// A copy stretched by a factor on each axis. A negative factor mirrors it; zero is refused.
+    pub fn scaled(&self, scale: impl Into<V>) -> Result<Self, Error> {
+        let scale = checked_point("scale", scale.into())?;
+        Self::new(self.vertices().iter().map(|vertex| V::from_fn(|i| vertex[i] * scale[i])))
+    }
+
+    /// The points that lie on the hull. In 2D they run anticlockwise.
+    #[inline(always)]
+    pub fn vertices(&self) -> &[V] {
+        &self.0.vertices
+    }
+
+    /// The most corners that any face has.
+    #[inline(always)]
+    pub(crate) fn most_corners(&self) -> usize {
+        self.0.faces.most_corners
+    }
+
+    #[inline(always)]
+    fn farthest(&self, direction: V) -> usize {
+        self.0.support_map.farthest(self.vertices(), direction)
+    }
+
+    #[inline(always)]
+    fn next(&self, vertex: usize) -> usize {
+        if vertex + 1 < self.vertices().len() { vertex + 1 } else { 0 }
+    }
+
+    #[inline(always)]
+    fn previous(&self, vertex: usize) -> usize {
+        (if vertex > 0 { vertex } else { self.vertices().len() }) - 1
+    }
+
+    /// The gap to a point outside a polygon. `side` is the one that the point is highest above.
+    #[inline(always)]
+    fn gap_outside(&self, point: V, side: usize, height: f64) -> Gap<V> {
+        let (vertices, normal) = (self.vertices(), self.0.planes[side].0);
+        let along =
+            |side: usize, vertex: usize| perp(self.0.planes[side].0).dot(point - vertices[vertex]);
+        let (before, after) = (self.previous(side), self.next(side));
+        let (corner, neighbour, is_past_corner) = if along(side, side) < 0.0 {
+            (side, before, along(before, side) >= 0.0)
+        } else if along(side, after) > 0.0 {
+            (after, after, along(after, after) <= 0.0)
+        } else {
+            return Gap { distance: height, normal };
+        };
+        if is_past_corner {
+            return Gap::spanning(point - vertices[corner], || normal);
+        }
+        // Rounding chose the wrong one of two sides that are nearly in line.
+        let gap = Segment::new(vertices[neighbour], vertices[self.next(neighbour)]).gap_to(point);
+        if gap.normal.dot(normal) > 0.0 { gap } else { Gap { distance: height, normal } }
+    }
+}
+
+impl ConvexHull3 {
+    /// Each face as indices into [`vertices`](Self::vertices), anticlockwise from outside.
+    pub fn faces(&self) -> impl Iterator<Item = &[u32]> {
+        self.0.faces.outlines()
+    }
+}
+
+impl<V: Vector> Convex<V> for ConvexHull<V> {
+    #[inline(always)]
+    fn support(&self, direction: V) -> V {
+        self.vertices()[self.farthest(direction)]
+    }
+
+    #[inline]
+    fn gap(&self, point: V) -> Option<Gap<V>> {
+        let mut heights = self.0.planes.iter().map(|(normal, offset)| normal.dot(point) - offset);
+        if V::DIM == 3 {
+            let outward = point - self.0.center;
+            let is_clear = outward.dot(point - self.support(outward)) > 0.0;
+            if is_clear || heights.clone().any(|height| height > 0.0) {
+                return None;
+            }
+        }
+        let (side, height) = greatest(&mut heights);
+        Some(match V::DIM == 2 && height > 0.0 {
+            true => self.gap_outside(point, side, height),
+            false => Gap { distance: height, normal: self.0.planes[side].0 },
+        })
+    }
+
+    #[inline]
+    fn entry(&self, origin: V, direction: V) -> Option<Entry<V>> {
+        let offset = origin - self.0.center;
+        let aside = offset - direction * offset.dot(direction);
+        if aside.dot(aside) > self.0.radius_squared {
+            return Some(Entry::Miss);
+        }
+        let (mut span, mut face) = (Span::ALL, 0);
+        for (index, (normal, offset)) in self.0.planes.iter().enumerate() {
+            let is_last = span.clip(normal.dot(origin) - offset, -normal.dot(direction));
+            face = std::hint::select_unpredictable(is_last, index, face);
+        }
+        Some(span.entry(|| self.0.planes[face].0))
+    }
+
+    #[inline]
+    fn patch<const N: usize>(&self, direction: V, patch: &mut Patch<V, N>) {
+        let (vertices, top) = (self.vertices(), self.farthest(direction));
+        if V::DIM == 2 {
+            let facing = |side: usize| self.0.planes[side].0.dot(direction);
+            let before = self.previous(top);
+            let side = std::hint::select_unpredictable(facing(before) > facing(top), before, top);
+            for corner in [side, self.next(side)] {
+                patch.push(vertices[corner], corner as u32);
+            }
+            return;
+        }
+        let (normal, corners) = self.0.faces.facing(top, direction);
+        patch.normal = normal;
+        // A face with too many corners gives some from all the way round.
+        for nth in 0..corners.len().min(N) {
+            let corner = corners[nth * corners.len().max(N) / N];
+            patch.push(vertices[corner as usize], corner);
+        }
+    }
+
+    fn creases(&self, visit: &mut dyn FnMut(Crease<V>)) {
+        let normal = |plane: u32| self.0.planes[plane as usize].0;
+        self.0.planes.iter().for_each(|plane| visit(Crease::Face(plane.0)));
+        for &[left, right] in &self.0.faces.edges {
+            visit(Crease::Between(normal(left), normal(right)));
+        }
+    }
+}
+
+/// For polygons only.
+impl<V: Vector> Faceted<V> for ConvexHull<V> {
+    #[inline(always)]
+    fn interval(&self, axis: V) -> (f64, f64) {
+        interval_of(self.vertices(), axis)
+    }
+
+    #[inline(always)]
+    fn slabs(&self) -> impl Iterator<Item = (V, (f64, f64))> {
+        self.0.planes.iter().map(|&(normal, offset)| (normal, (f64::NEG_INFINITY, offset)))
+    }
+
+    #[inline(always)]
+    fn edges(&self) -> impl Iterator<Item = V> {
+        std::iter::empty()
+    }
+}

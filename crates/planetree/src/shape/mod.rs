@@ -1,0 +1,225 @@
+//! What a shape is. Queries on shapes are in `query`.
+//!
+//! Every bounded shape is a convex [`Core`] grown by a radius: a sphere is a point, and a capsule a
+//! segment. To add a shape, implement [`Convex`] for it and list it in [`Core`].
+
+mod convex;
+mod cuboid;
+mod custom;
+mod hull;
+mod lathe;
+mod patch;
+mod segment;
+mod triangle;
+
+use std::sync::Arc;
+
+use glam::{DVec2, DVec3};
+
+pub(crate) use convex::{Convex, Core, Crease, Entry, Faceted, Gap, Point, Span};
+pub use custom::CustomConvex;
+pub use hull::{ConvexHull, ConvexHull2, ConvexHull3};
+pub(crate) use patch::Patch;
+pub(crate) use segment::Segment;
+
+use crate::geometry::directions::axis;
+use crate::geometry::{checked_length, checked_point, greater};
+use crate::{Error, HalfSpace, Vector};
+use cuboid::Cuboid;
+use custom::Custom;
+use lathe::Lathe;
+use triangle::Triangle;
+
+/// A solid in its own coordinates. Put it somewhere with [`at`](Self::at) to query it.
+///
+/// Cloning is cheap: the points of a hull are shared. Any length may be zero.
+#[derive(Clone, Debug)]
+pub struct Shape<V: Vector>(pub(crate) Form<V>);
+
+/// A shape in 2D.
+pub type Shape2 = Shape<DVec2>;
+/// A shape in 3D.
+pub type Shape3 = Shape<DVec3>;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Form<V: Vector> {
+    HalfSpace(HalfSpace<V>),
+    Bounded(Solid<V>),
+}
+
+/// The points within `radius` of a core.
+#[derive(Clone, Debug)]
+pub(crate) struct Solid<V: Vector> {
+    pub core: Core<V>,
+    pub radius: f64,
+    /// The longest side of the local bounding box. Tolerances scale with it.
+    pub size: f64,
+    /// The largest local coordinate. Rounding scales with it.
+    pub reach: f64,
+    /// The middle of the local bounding box.
+    pub center: V,
+}
+
+impl<V: Vector> Solid<V> {
+    pub const POINT: Self =
+        Self { core: Core::Point(Point), radius: 0.0, size: 0.0, reach: 0.0, center: V::ZERO };
+}
+
+/// What a shape was made from, to draw or store it.
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the fields are the arguments of the constructors")]
+pub enum ShapeKind<'a, V: Vector> {
+    HalfSpace(HalfSpace<V>),
+    /// A sphere or a circle.
+    Ball {
+        radius: f64,
+    },
+    /// A capsule or, with no radius, a segment.
+    Capsule {
+        ends: [V; 2],
+        radius: f64,
+    },
+    /// A cuboid or a rectangle.
+    Cuboid {
+        half_extents: V,
+    },
+    Cylinder {
+        radius: f64,
+        half_height: f64,
+    },
+    Cone {
+        radius: f64,
+        half_height: f64,
+    },
+    Triangle([V; 3]),
+    ConvexHull(&'a ConvexHull<V>),
+    Custom(&'a dyn CustomConvex<V>),
+}
+
+impl Shape2 {
+    /// A disc about the origin.
+    pub fn circle(radius: f64) -> Result<Self, Error> {
+        Self::ball(radius)
+    }
+
+    /// A box that reaches `half_extents` to each side of the origin.
+    pub fn rectangle(half_extents: impl Into<DVec2>) -> Result<Self, Error> {
+        Self::centered_box(half_extents.into())
+    }
+}
+
+impl Shape3 {
+    /// A solid sphere about the origin.
+    pub fn sphere(radius: f64) -> Result<Self, Error> {
+        Self::ball(radius)
+    }
+
+    /// A box that reaches `half_extents` to each side of the origin.
+    pub fn cuboid(half_extents: impl Into<DVec3>) -> Result<Self, Error> {
+        Self::centered_box(half_extents.into())
+    }
+
+    /// A cylinder along y, from `-half_height` to `half_height`.
+    pub fn cylinder(radius: f64, half_height: f64) -> Result<Self, Error> {
+        let (radius, half_height) = checked_profile(radius, half_height)?;
+        Ok(Self::grown(Core::Lathe(Lathe::cylinder(radius, half_height)), 0.0))
+    }
+
+    /// A cone with its base at y = `-half_height` and its tip at y = `half_height`.
+    pub fn cone(radius: f64, half_height: f64) -> Result<Self, Error> {
+        let (radius, half_height) = checked_profile(radius, half_height)?;
+        Ok(Self::grown(Core::Lathe(Lathe::cone(radius, half_height)), 0.0))
+    }
+
+    /// A triangle with no thickness and two sides. One of no area becomes its longest edge.
+    pub fn triangle(
+        a: impl Into<DVec3>,
+        b: impl Into<DVec3>,
+        c: impl Into<DVec3>,
+    ) -> Result<Self, Error> {
+        let [a, b, c] = [a.into(), b.into(), c.into()].map(|it| checked_point("corner", it));
+        Ok(Self::grown(Triangle::or_segment([a?, b?, c?]), 0.0))
+    }
+}
+
+impl<V: Vector> Shape<V> {
+    /// The points within `radius` of the y axis from `-half_height` to `half_height`.
+    pub fn capsule(radius: f64, half_height: f64) -> Result<Self, Error> {
+        let (radius, half_height) = checked_profile(radius, half_height)?;
+        let top = axis::<V>(1) * half_height;
+        Ok(Self::grown(Core::Segment(Segment::new(V::ZERO - top, top)), radius))
+    }
+
+    /// The straight line from `a` to `b`, with no thickness.
+    pub fn segment(a: impl Into<V>, b: impl Into<V>) -> Result<Self, Error> {
+        let [a, b] = [a.into(), b.into()].map(|end| checked_point("segment end", end));
+        Ok(Self::grown(Core::Segment(Segment::new(a?, b?)), 0.0))
+    }
+
+    /// The smallest convex polygon or polyhedron around `points`. See [`ConvexHull::new`].
+    pub fn convex_hull(points: impl IntoIterator<Item: Into<V>>) -> Result<Self, Error> {
+        ConvexHull::new(points).map(Self::from)
+    }
+
+    /// A convex shape of your own. Refuses one whose bounds are not finite and in order.
+    pub fn custom(shape: impl CustomConvex<V>) -> Result<Self, Error> {
+        Ok(Self::grown(Core::Custom(Custom::new(Arc::new(shape))?), 0.0))
+    }
+
+    /// What the shape is.
+    pub fn kind(&self) -> ShapeKind<'_, V> {
+        let Solid { ref core, radius, .. } = *match &self.0 {
+            Form::HalfSpace(half_space) => return ShapeKind::HalfSpace(*half_space),
+            Form::Bounded(solid) => solid,
+        };
+        match core {
+            Core::Point(_) => ShapeKind::Ball { radius },
+            Core::Segment(segment) => ShapeKind::Capsule { ends: segment.ends, radius },
+            Core::Cuboid(cuboid) => ShapeKind::Cuboid { half_extents: cuboid.half },
+            Core::Lathe(lathe) => lathe.kind(),
+            Core::Triangle(triangle) => ShapeKind::Triangle(triangle.corners),
+            Core::Hull(hull) => ShapeKind::ConvexHull(hull),
+            Core::Custom(custom) => ShapeKind::Custom(&*custom.shape),
+        }
+    }
+
+    fn ball(radius: f64) -> Result<Self, Error> {
+        Ok(Self::grown(Core::Point(Point), checked_size("radius", radius)?))
+    }
+
+    fn centered_box(half: V) -> Result<Self, Error> {
+        for index in 0..V::DIM {
+            checked_size("half extent", half[index])?;
+        }
+        Ok(Self::grown(Core::Cuboid(Cuboid { half: half + V::ZERO }), 0.0))
+    }
+
+    fn grown(core: Core<V>, radius: f64) -> Self {
+        let end = |sign: f64| V::from_fn(|i| core.support(axis::<V>(i) * sign)[i] + radius * sign);
+        let (min, max) = (end(-1.0), end(1.0));
+        let (size, reach) = ((max - min).max_abs(), greater(min.max_abs(), max.max_abs()));
+        Self(Form::Bounded(Solid { core, radius, size, reach, center: (min + max) * 0.5 }))
+    }
+}
+
+impl<V: Vector> From<HalfSpace<V>> for Shape<V> {
+    fn from(half_space: HalfSpace<V>) -> Self {
+        Self(Form::HalfSpace(half_space))
+    }
+}
+
+impl<V: Vector> From<ConvexHull<V>> for Shape<V> {
+    fn from(hull: ConvexHull<V>) -> Self {
+        Self::grown(Core::Hull(hull), 0.0)
+    }
+}
+
+fn checked_size(what: &'static str, value: f64) -> Result<f64, Error> {
+    checked_point(what, DVec2::splat(value))?;
+    checked_length(what, value + 0.0)
+}
+
+fn checked_profile(radius: f64, half_height: f64) -> Result<(f64, f64), Error> {
+    Ok((checked_size("radius", radius)?, checked_size("half height", half_height)?))
+}
