@@ -2,12 +2,13 @@
 
 use super::roster::{AWAKE, DIRTY, Roster};
 use crate::tree::slots::pair_key;
+use crate::tree::walk::{Buffer, MOST_REPORTED};
 
 /// Set on `b` if the two touched at the last step.
 const TOUCHING: u32 = 1 << 31;
 
 /// Results are gathered this many at a time, without a branch on each.
-const CHUNK: usize = 128;
+const CHUNK: usize = MOST_REPORTED;
 
 #[derive(Clone, Copy)]
 struct Candidate {
@@ -18,7 +19,7 @@ struct Candidate {
 impl Candidate {
     #[inline(always)]
     fn new(a: u32, b: u32, touching: bool) -> Self {
-        Self { a, b: if touching { b | TOUCHING } else { b } }
+        Self { a, b: b | (u32::from(touching) * TOUCHING) }
     }
 
     #[inline(always)]
@@ -36,20 +37,17 @@ pub struct Candidates {
     pub ended: Vec<u64>,
 }
 
-/// Adds the items whose flag is set.
+/// Adds the keys of those `candidates` that touch.
 #[inline(always)]
-fn extend_where<T: Copy>(
-    list: &mut Vec<T>,
-    items: impl ExactSizeIterator<Item = (T, bool)>,
-    filler: T,
-) {
-    let mut len = list.len();
-    list.resize(len + items.len(), filler);
-    for (item, wanted) in items {
-        list[len] = item;
-        len += usize::from(wanted);
+fn note_touching(keys: &mut Vec<u64>, candidates: &[Candidate]) {
+    for chunk in candidates.chunks(CHUNK) {
+        let mut chosen = Buffer::<u64, CHUNK>::new();
+        chosen.extend_if(chunk.iter().map(|candidate| {
+            let (a, b, touches) = candidate.parts();
+            (pair_key(a, b), touches)
+        }));
+        keys.extend_from_slice(chosen.as_slice());
     }
-    list.truncate(len);
 }
 
 impl Candidates {
@@ -57,56 +55,76 @@ impl Candidates {
         self.list.len()
     }
 
-    /// Adds the `pairs` whose flag is set. Those that touch have begun, if `announce`.
+    /// Adds those of at most a [`CHUNK`] of `pairs` whose flag is set. Those that touch have begun,
+    /// if `announce`.
     #[inline(always)]
     pub fn add(
         &mut self,
-        pairs: impl ExactSizeIterator<Item = (u32, u32, bool)>,
+        pairs: impl Iterator<Item = ((u32, u32), bool)>,
         announce: bool,
         touch: impl Fn(u32, u32) -> bool,
     ) {
-        let start = self.list.len();
-        let pairs = pairs.map(|(a, b, wanted)| (Candidate { a, b }, wanted));
-        extend_where(&mut self.list, pairs, Candidate { a: 0, b: 0 });
-        for candidate in &mut self.list[start..] {
-            *candidate = Candidate::new(candidate.a, candidate.b, touch(candidate.a, candidate.b));
-        }
+        let (start, mut wanted) = (self.list.len(), Buffer::<_, CHUNK>::new());
+        wanted.extend_if(pairs);
+        self.list.extend(wanted.as_slice().iter().map(
+            #[inline(always)]
+            |&(a, b)| Candidate::new(a, b, touch(a, b)),
+        ));
         if announce {
-            let added = self.list[start..].iter().map(|candidate| candidate.parts());
-            extend_where(&mut self.began, added.map(|(a, b, now)| (pair_key(a, b), now)), 0);
+            note_touching(&mut self.began, &self.list[start..]);
         }
     }
 
-    /// Drops the candidates of dirty entries. Those that touched have ended, for now.
-    #[inline(always)]
-    pub fn drop_dirty(&mut self, roster: &Roster) {
-        let (mut kept, mut ended) = (0, [0; CHUNK]);
-        for start in (0..self.list.len()).step_by(CHUNK) {
-            let mut count = 0;
-            for position in start..self.list.len().min(start + CHUNK) {
-                let candidate = self.list[position];
-                let (a, b, touched) = candidate.parts();
-                let dirty = roster.either(a, b) & DIRTY != 0;
-                self.list[kept] = candidate;
-                kept += usize::from(!dirty);
-                ended[count % CHUNK] = candidate.a as u64 | (b as u64) << 32;
-                count += usize::from(dirty & touched);
-            }
-            self.ended.extend(
-                ended[..count].iter().map(|&both| pair_key(both as u32, (both >> 32) as u32)),
-            );
-        }
-        self.list.truncate(kept);
+    /// Drops all candidates. Those that touched have ended, for now.
+    pub fn end_all(&mut self) {
+        note_touching(&mut self.ended, &self.list);
+        self.list.clear();
     }
 
+    /// Notes what began and ended. The candidates of dirty entries are dropped, as by
+    /// [`Self::end_all`].
     #[inline(always)]
-    pub fn retest(&mut self, touch: impl Fn(u32, u32) -> bool) {
-        for candidate in &mut self.list {
-            let (a, b, touched) = candidate.parts();
-            if touch(a, b) != touched {
-                candidate.b ^= TOUCHING;
-                if touched { &mut self.ended } else { &mut self.began }.push(pair_key(a, b));
+    pub fn retest(&mut self, roster: &Roster, touch: impl Fn(u32, u32) -> bool) {
+        if roster.dirty.len() == roster.awake.len() {
+            return self.end_all();
+        }
+        if !roster.dirty.is_empty() {
+            self.drop_dirty(&roster.flags);
+        }
+        for chunk in self.list.chunks_mut(CHUNK) {
+            let mut changed = Buffer::<_, CHUNK>::new();
+            changed.extend_if(chunk.iter().zip(0_u32..).map(
+                #[inline(always)]
+                |(candidate, position)| {
+                    let (a, b, touched) = candidate.parts();
+                    (position, touch(a, b) != touched)
+                },
+            ));
+            for &position in changed.as_slice() {
+                chunk[position as usize].b ^= TOUCHING;
+                let (a, b, touches) = chunk[position as usize].parts();
+                std::hint::select_unpredictable(touches, &mut self.began, &mut self.ended)
+                    .push(pair_key(a, b));
             }
+        }
+    }
+
+    fn drop_dirty(&mut self, flags: &[u8]) {
+        // From the back, so that a gap is always filled by a candidate that stays.
+        for start in (0..self.list.len()).step_by(CHUNK).rev() {
+            let mut dirty = Buffer::<_, CHUNK>::new();
+            dirty.extend_if(self.list[start..].iter().take(CHUNK).zip(start..).map(
+                |(candidate, position)| {
+                    let (a, b, _) = candidate.parts();
+                    (position, (flags[a as usize] | flags[b as usize]) & DIRTY != 0)
+                },
+            ));
+            let mut dropped = Buffer::<_, CHUNK>::new();
+            dropped.extend_if(dirty.as_slice().iter().rev().map(|&position| {
+                let (a, b, touched) = self.list.swap_remove(position).parts();
+                (pair_key(a, b), touched)
+            }));
+            self.ended.extend_from_slice(dropped.as_slice());
         }
     }
 

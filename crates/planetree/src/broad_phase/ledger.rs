@@ -24,6 +24,9 @@ struct Book {
 
 impl Book {
     fn settle(&mut self) {
+        if self.toggles.is_empty() {
+            return;
+        }
         sort_pairs(&mut self.toggles, &mut self.spare_keys);
         let merged = &mut self.spare_keys;
         merged.clear();
@@ -46,26 +49,38 @@ impl Ledger {
         self.book.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// The book, for a change to the pairs.
     #[inline]
-    pub fn record(&mut self, began: &[u64], ended: &[u64]) {
+    fn book_mut(&mut self) -> &mut Book {
         let book = self.book.get_mut().unwrap_or_else(PoisonError::into_inner);
-        if began.is_empty() && ended.is_empty() {
-            return;
-        }
         if let Some(ids) = self.current.take() {
             book.spare_ids = ids;
         }
-        self.len = self.len + began.len() - ended.len();
-        if began.len() == self.len {
-            book.toggles.clear();
-            book.settled.clear();
-            return book.settled.extend_from_slice(began);
+        book
+    }
+
+    #[inline]
+    pub fn record(&mut self, began: &[u64], ended: &[u64]) {
+        if began.is_empty() && ended.is_empty() {
+            return;
         }
+        self.len = self.len + began.len() - ended.len();
+        let book = self.book_mut();
         book.toggles.extend_from_slice(began);
         book.toggles.extend_from_slice(ended);
-        if book.toggles.len() > book.settled.len() / 2 + 1024 {
+        if book.toggles.len() > book.settled.len() + 1024 {
             book.settle();
         }
+    }
+
+    /// Makes `pairs`, which are sorted, the current ones, and gives the former ones, sorted.
+    pub fn replace(&mut self, pairs: &[u64], former: &mut Vec<u64>) {
+        self.len = pairs.len();
+        let book = self.book_mut();
+        book.settle();
+        std::mem::swap(&mut book.settled, former);
+        book.settled.clear();
+        book.settled.extend_from_slice(pairs);
     }
 
     pub fn pairs(&self, ids_of: impl Fn(u64) -> (ProxyId, ProxyId)) -> &[(ProxyId, ProxyId)] {

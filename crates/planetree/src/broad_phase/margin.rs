@@ -3,6 +3,7 @@
 
 use crate::geometry::{greater, lesser};
 use crate::tree::hierarchy::Bounds;
+use crate::tree::index::Index;
 use crate::{Aabb, Vector};
 
 /// The `moved_at` of an entry that is asleep.
@@ -43,33 +44,39 @@ impl<V: Vector> Track<V> {
 
     /// A lane for a box that went from `old` to `new`, stretched the way that it is going.
     ///
-    /// A lane of length `l` costs a refresh every `l / speed` updates, and candidates in
-    /// proportion to `l / spacing` in each. The sum is least when `l` follows the geometric mean
-    /// of speed and spacing. The spacing is judged from the box's `leaf`.
+    /// A lane of length `l` costs a refresh every `l / speed` updates, and in each update a
+    /// candidate for every free path in `l`. The sum is least when `l` follows the geometric mean
+    /// of the speed and the free path.
     #[inline(always)]
     pub fn predicted(
+        index: &Index<V>,
+        entry: u32,
         old: Aabb<V>,
         new: Aabb<V>,
-        bounds: Bounds<V>,
-        leaf: Bounds<V>,
-        entry: u32,
         now: u32,
+        most_move: bool,
     ) -> Self {
+        let bounds = Bounds::rounded(new, index.origin);
         let velocity = V::array(|axis| (new.center()[axis] - old.center()[axis]) as f32);
-        let speed = (0..V::DIM).fold(0.0, |most, axis| greater(most, velocity[axis].abs()));
-        let leaf_side = if V::DIM == 2 { leaf.area() / 2.0 } else { (leaf.area() / 3.0).sqrt() };
+        let growth =
+            greater((girth(bounds) - girth(Bounds::rounded(old, index.origin))) * 0.5, 0.0);
+        let speed = (0..V::DIM).fold(growth, |most, axis| greater(most, velocity[axis].abs()));
         let mut track = Self::tight(bounds, now);
-        // A margin would not outlast a few updates of so fast a box.
-        if speed * 10.0 >= leaf_side {
+
+        let leaf = index.hierarchy.places[entry as usize].node();
+        let free_path = free_path(index.hierarchy.link(leaf).bounds, bounds);
+        // A margin would last only a few updates of so fast a box. Where most boxes move, that is
+        // worth even less, as refreshing them all is cheap.
+        let least_updates = if most_move { 14.0 } else { 4.0 };
+        if speed * least_updates >= free_path {
             return track;
         }
         // Boxes that set off together must not all outgrow their lanes in one step.
-        let scatter = 0.5
-            + (entry.wrapping_add(now).wrapping_mul(0x9e37_79b9) >> 8) as f32 / (1 << 24) as f32;
-        let horizon = lesser(2.0 * (leaf_side / speed).sqrt(), LONGEST_HORIZON) * scatter;
+        let scatter =
+            0.6 + (entry.wrapping_add(now).wrapping_mul(0x9e37_79b9) >> 24) as f32 / 320.0;
+        let horizon = lesser(1.75 * (free_path / speed).sqrt(), LONGEST_HORIZON) * scatter;
         // A little on every side, for boxes that jitter, turn or grow.
-        let growth = greater((new.size() - old.size()).max_abs() as f32, 0.0);
-        let all_round = lesser(greater(speed, growth) * horizon, leaf_side) * 0.1;
+        let all_round = speed * horizon * 0.0625;
         for axis in 0..V::DIM {
             let ahead = velocity[axis] * horizon;
             track.lane.min[axis] += lesser(ahead, 0.0) - all_round;
@@ -78,4 +85,16 @@ impl<V: Vector> Track<V> {
         track.least_girth -= all_round;
         track
     }
+}
+
+/// About how far `mover` goes between two meetings, judged from how crowded its `leaf` is.
+///
+/// A leaf includes margins, so large margins would lead to larger ones. The cap ends that, and keeps
+/// a lane within a few times the size of its box.
+#[inline(always)]
+fn free_path<V: Vector>(leaf: Bounds<V>, mover: Bounds<V>) -> f32 {
+    let size = girth(mover) / V::DIM as f32 + f32::MIN_POSITIVE;
+    let per_reach = 0.5 / size;
+    let cells = (0..V::DIM).map(|axis| (leaf.max[axis] - leaf.min[axis]) * per_reach + 0.75);
+    size * lesser(cells.product::<f32>() * (2.0 / 13.0), 4.0)
 }

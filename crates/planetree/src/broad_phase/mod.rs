@@ -61,7 +61,7 @@ pub struct BroadPhase<V: Vector, T> {
     removed: Vec<u32>,
     began: Vec<(ProxyId, ProxyId)>,
     ended: Vec<(ProxyId, ProxyId)>,
-    batch: Scratch<Vec<(ProxyId, Aabb<V>)>>,
+    undo: Scratch<Vec<(u32, Aabb<V>)>>,
     spare_keys: Scratch<[Vec<u64>; 2]>,
 }
 
@@ -82,7 +82,7 @@ impl<V: Vector, T> BroadPhase<V, T> {
             removed: Vec::new(),
             began: Vec::new(),
             ended: Vec::new(),
-            batch: Scratch::default(),
+            undo: Scratch::default(),
             spare_keys: Scratch::default(),
         }
     }
@@ -122,11 +122,7 @@ impl<V: Vector, T> BroadPhase<V, T> {
         motion: Motion,
         boxes: impl IntoIterator<Item = (Aabb<V>, T)>,
     ) -> Vec<ProxyId> {
-        let boxes: Vec<_> = boxes.into_iter().collect();
-        if !self.tree.prefers_bulk(boxes.len()) {
-            return boxes.into_iter().map(|(aabb, data)| self.insert(aabb, motion, data)).collect();
-        }
-        let ids = self.tree.insert_in_bulk(boxes);
+        let ids = self.tree.insert_many_about_origin(boxes);
         for id in &ids {
             self.tracker.add_box(&self.tree.index, id.entry, motion, Layers::ALL);
         }
@@ -176,11 +172,24 @@ impl<V: Vector, T> BroadPhase<V, T> {
         &mut self,
         moves: impl IntoIterator<Item = (ProxyId, Aabb<V>)>,
     ) -> Result<(), Error> {
-        self.batch.0.clear();
-        self.batch.0.extend(moves);
-        self.batch.0.iter().try_for_each(|&(id, _)| self.check_kind(id, false))?;
-        self.tracker.move_boxes(&mut self.tree.index, &self.batch.0);
-        Ok(())
+        // Moves are made at once and undone on an error, which saves a pass over them.
+        self.undo.0.clear();
+        let mut result = Ok(());
+        for (id, aabb) in moves {
+            if let Err(error) = self.check_kind(id, false) {
+                result = Err(error);
+                break;
+            }
+            self.undo.0.push((id.entry, self.tree.index.boxes[id.index()]));
+            self.tracker.move_in_batch(&mut self.tree.index, id.entry, aabb);
+        }
+        if result.is_err() {
+            for &(entry, aabb) in self.undo.0.iter().rev() {
+                self.tracker.move_in_batch(&mut self.tree.index, entry, aabb);
+            }
+        }
+        self.tracker.finish_batch(&mut self.tree.index);
+        result
     }
 
     /// Moves a half-space.

@@ -57,6 +57,14 @@ impl Roster {
         }
     }
 
+    /// Marks all that are awake.
+    pub fn mark_all_dirty(&mut self) {
+        if self.dirty.len() < self.awake.len() {
+            self.awake.iter().for_each(|&entry| self.flags[entry as usize] |= DIRTY);
+            self.dirty.clone_from(&self.awake);
+        }
+    }
+
     #[inline(always)]
     pub fn clean(&mut self) {
         for entry in self.dirty.drain(..) {
@@ -84,9 +92,13 @@ impl Roster {
         }
     }
 
+    /// Whether the two may pair, either has a `sought` flag, and neither a `shunned` one.
     #[inline(always)]
-    pub fn may_pair(&self, a: u32, b: u32) -> bool {
-        (self.flags[a as usize] & self.flags[b as usize] & FIXED == 0)
+    pub fn may_pair(&self, a: u32, b: u32, sought: u8, shunned: u8) -> bool {
+        let flags = [self.flags[a as usize], self.flags[b as usize]];
+        let (either, both) = (flags[0] | flags[1], flags[0] & flags[1]);
+        (either & sought != 0)
+            & (either & shunned | both & FIXED == 0)
             & (self.layers.is_empty() || self.layers(a).meets(self.layers(b)))
     }
 }

@@ -4,7 +4,7 @@ use super::candidates::Candidates;
 use super::margin::Track;
 use super::roster::{AWAKE, DIRTY, Roster, WAKING};
 use crate::threads::Share;
-use crate::tree::hierarchy::Place;
+use crate::tree::hierarchy::{ENTRY, Place};
 use crate::tree::index::Index;
 use crate::tree::walk::{HalfSpaceProbe, Join, Walk};
 use crate::{HalfSpace, Vector};
@@ -44,15 +44,9 @@ impl<V: Vector> Search<'_, V> {
         }
     }
 
-    #[inline(always)]
-    fn wants(&self, a: u32, b: u32) -> bool {
-        let ((sought, shunned), flags) = (self.flags(), self.roster.either(a, b));
-        (flags & sought != 0) & (flags & shunned == 0) & self.roster.may_pair(a, b)
-    }
-
     /// Whether one pass over the whole tree is cheaper than a descent for each entry.
     fn is_sweeping(&self) -> bool {
-        self.entries.len() as f32 * 4.0 > self.index.hierarchy.len as f32
+        self.entries.len() * 4 > self.index.hierarchy.len
     }
 
     /// The entries that are boxes and have not been removed.
@@ -66,13 +60,19 @@ impl<V: Vector> Search<'_, V> {
     pub fn among_boxes(&self, share: Share, candidates: &mut Candidates) {
         let (hierarchy, boxes) = (&self.index.hierarchy, &self.index.boxes[..]);
         let (scope, sweeping) = (self.index.scope(None), self.is_sweeping());
-        let mut report = |firsts: &[u32], seconds: &[u32]| {
-            let pairs = firsts.iter().zip(seconds).map(|(&a, &b)| {
-                let (a, b) = (hierarchy.entry(Place(a)), hierarchy.entry(Place(b)));
-                // Descents find a pair of two sought entries twice, and each entry with itself.
-                let first_find = sweeping | (a < b) | !self.roster.has(b, self.flags().0);
-                (a, b, first_find & self.wants(a, b))
-            });
+        let mut report = |firsts: &[Place], seconds: &[Place]| {
+            let (nodes, roster, (sought, shunned)) =
+                (&hierarchy.nodes[..], self.roster, self.flags());
+            let entry = |place: Place| nodes[place.node() as usize].children[place.lane()] & !ENTRY;
+            let pairs = firsts.iter().zip(seconds).map(
+                #[inline(always)]
+                |(&a, &b)| {
+                    let (a, b) = (entry(a), entry(b));
+                    // Descents find a pair of two sought entries twice, and each entry with itself.
+                    let first_find = sweeping | (a < b) | !roster.has(b, sought);
+                    ((a, b), first_find & roster.may_pair(a, b, sought, shunned))
+                },
+            );
             let touch = |a: u32, b: u32| boxes[a as usize].overlaps(boxes[b as usize]);
             candidates.add(pairs, self.purpose == Purpose::Refresh, touch);
             true
@@ -86,12 +86,13 @@ impl<V: Vector> Search<'_, V> {
 
     pub fn with_wall(&self, wall: &mut Wall<V>) {
         let Wall { entry: wall_entry, half_space, ref mut candidates } = *wall;
+        let (sought, shunned) = self.flags();
         let mut add = |entry| {
-            let pair = [(wall_entry, entry, self.wants(wall_entry, entry))];
+            let pair =
+                [((wall_entry, entry), self.roster.may_pair(wall_entry, entry, sought, shunned))];
             let touch = |_, entry| half_space.overlaps(self.index.boxes[entry as usize]);
             candidates.add(pair.into_iter(), self.purpose == Purpose::Refresh, touch);
         };
-        let (sought, shunned) = self.flags();
         if self.roster.has(wall_entry, shunned) {
             return;
         }

@@ -1,6 +1,7 @@
 //! Turning what the tracker found into events: sorted, netted and filtered.
 
 use super::BroadPhase;
+use super::candidates::Candidates;
 use super::roster::REFILTER;
 use crate::sort::sort_pairs;
 use crate::tree::slots::pair_entries;
@@ -48,7 +49,7 @@ impl<V: Vector, T> BroadPhase<V, T> {
             if found.began.len() + found.ended.len() > 0 {
                 self.announce(keep);
             }
-            self.tracker.end_step();
+            self.tracker.end_step(self.tree.len());
             for entry in self.removed.drain(..) {
                 self.tree.slots.recycle(entry);
             }
@@ -76,32 +77,47 @@ impl<V: Vector, T> BroadPhase<V, T> {
 
     fn announce(&mut self, keep: Option<Keep<'_, T>>) {
         let (slots, roster, vetoed) = (&self.tree.slots, &self.tracker.roster, &mut self.vetoed);
-        let found = &mut self.tracker.shards[0];
-        let threads = threads::count_for(found.began.len().min(found.ended.len()), 4096);
+        let Candidates { began, ended, .. } = &mut self.tracker.shards[0];
         let [first_spare, second_spare] = &mut self.spare_keys.0;
-        let mut lists = [(&mut found.began, first_spare), (&mut found.ended, second_spare)];
-        threads::for_each(threads, &mut lists, |_, (keys, spare)| sort_pairs(keys, spare));
+        // If all pairs were found anew, the ledger has the old ones in order and can take the new.
+        let all_anew = ended.len() == self.ledger.len && vetoed.is_empty();
+        if all_anew {
+            sort_pairs(began, first_spare);
+            self.ledger.replace(began, ended);
+        } else {
+            let threads = threads::count_for(began.len().min(ended.len()), 4096);
+            let mut lists = [(&mut *began, first_spare), (&mut *ended, second_spare)];
+            threads::for_each(threads, &mut lists, |_, (keys, spare)| sort_pairs(keys, spare));
+        }
 
         // A pair in both lists still touches. It is news only if it gets a new answer.
         let refiltering = std::mem::take(&mut self.refiltering);
         let ask_again = |(a, b)| refiltering && roster.either(a, b) & REFILTER != 0;
-        cancel_common(&mut found.began, &mut found.ended, |key| !ask_again(pair_entries(key)));
+        cancel_common(began, ended, |key| !ask_again(pair_entries(key)));
         if !vetoed.is_empty() {
-            found.ended.retain(|key| !vetoed.remove(key));
+            ended.retain(|key| !vetoed.remove(key));
         }
         if let Some(keep) = keep {
-            found.began.retain(|&key| {
+            began.retain(|&key| {
                 let (a, b) = pair_entries(key);
-                keep(slots.at(a), slots.at(b)) || !vetoed.insert(key)
+                let kept = keep(slots.at(a), slots.at(b));
+                if !kept && vetoed.insert(key) && all_anew {
+                    self.ledger.record(&[], &[key]);
+                }
+                kept
             });
         }
         if refiltering {
-            cancel_common(&mut found.began, &mut found.ended, |_| true);
+            cancel_common(began, ended, |_| true);
         }
 
-        self.ledger.record(&found.began, &found.ended);
-        self.began.extend(found.began.drain(..).map(|key| slots.pair(key)));
-        self.ended.extend(found.ended.drain(..).map(|key| slots.pair(key)));
+        if !all_anew {
+            self.ledger.record(began, ended);
+        }
+        self.began.extend(began.iter().map(|&key| slots.pair(key)));
+        self.ended.extend(ended.iter().map(|&key| slots.pair(key)));
+        began.clear();
+        ended.clear();
     }
 }
 

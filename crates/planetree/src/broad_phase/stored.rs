@@ -112,7 +112,7 @@ impl<V: Vector, T> Stored<V, T> {
             tracker.add_unplaced(index, entry, Motion::Fixed, Layers::ALL);
         }
         tracker.shards[0].ended.extend(pairs.iter().chain(&vetoed));
-        restored.ledger.record(&pairs, &[]);
+        restored.ledger.replace(&pairs, &mut Vec::new());
         restored.vetoed.extend(vetoed);
         Ok(restored)
     }

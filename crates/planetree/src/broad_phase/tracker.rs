@@ -11,7 +11,7 @@ use super::{Layers, Motion};
 use crate::threads::{self, Share};
 use crate::tree::hierarchy::{Bounds, Columns, Place, RELOCATION_COST, set_growing};
 use crate::tree::index::{Index, no_box};
-use crate::{Aabb, HalfSpace, ProxyId, Vector};
+use crate::{Aabb, HalfSpace, Vector};
 
 /// An entry falls asleep after one to two times this many steps without a move: about when
 /// retesting its candidates has cost as much as finding them again will.
@@ -35,8 +35,6 @@ struct Buffers {
     columns: Columns,
     waking: Vec<u32>,
     escaped: Vec<u32>,
-    /// The positions in a batch of the moves of sleepers.
-    deferred: Vec<usize>,
 }
 
 #[derive(Clone)]
@@ -51,6 +49,10 @@ pub struct Tracker<V: Vector> {
     now: u32,
     /// Moves since the last step.
     moves: usize,
+    /// Whether most boxes moved before the last step.
+    most_moved: bool,
+    /// A batch's moves of sleepers, which are woken together at its end.
+    deferred: Vec<(u32, Aabb<V>)>,
     buffers: Scratch<Buffers>,
 }
 
@@ -63,6 +65,8 @@ impl<V: Vector> Tracker<V> {
             walls: Vec::new(),
             now: 0,
             moves: 0,
+            most_moved: false,
+            deferred: Vec::new(),
             buffers: Scratch::default(),
         }
     }
@@ -116,7 +120,7 @@ impl<V: Vector> Tracker<V> {
     /// Call after [`Self::disturb`].
     pub fn remove_wall(&mut self, entry: u32) {
         let mut wall = self.walls.remove(self.wall_position(entry));
-        wall.candidates.drop_dirty(&self.roster);
+        wall.candidates.end_all();
         self.shards[0].take_events(&mut wall.candidates);
     }
 
@@ -144,18 +148,22 @@ impl<V: Vector> Tracker<V> {
         }
     }
 
-    pub fn move_boxes(&mut self, index: &mut Index<V>, moves: &[(ProxyId, Aabb<V>)]) {
-        for (position, &(id, aabb)) in moves.iter().enumerate() {
-            if self.nudge(index, id.entry, aabb) {
-            } else if self.tracks[id.index()].moved_at == ASLEEP {
-                self.buffers.0.deferred.push(position);
-            } else {
-                self.escape(index, id.entry, aabb);
-                self.buffers.0.escaped.push(id.entry);
-            }
+    /// The tree is out of date from here until [`Self::finish_batch`].
+    #[inline(always)]
+    pub fn move_in_batch(&mut self, index: &mut Index<V>, entry: u32, aabb: Aabb<V>) {
+        if self.nudge(index, entry, aabb) {
+        } else if self.tracks[entry as usize].moved_at == ASLEEP {
+            self.deferred.push((entry, aabb));
+        } else {
+            self.escape(index, entry, aabb);
+            self.buffers.0.escaped.push(entry);
         }
-        if !self.buffers.0.deferred.is_empty() {
-            self.move_sleepers(index, moves);
+    }
+
+    #[inline(always)]
+    pub fn finish_batch(&mut self, index: &mut Index<V>) {
+        if !self.deferred.is_empty() {
+            self.move_sleepers(index);
         }
         if !self.buffers.0.escaped.is_empty() {
             self.move_lanes(index);
@@ -163,16 +171,11 @@ impl<V: Vector> Tracker<V> {
     }
 
     #[inline(never)]
-    fn move_sleepers(&mut self, index: &mut Index<V>, moves: &[(ProxyId, Aabb<V>)]) {
-        let mut deferred = std::mem::take(&mut self.buffers.0.deferred);
-        self.wake(index, deferred.iter().map(|&position| moves[position].0.entry));
-        for (id, aabb) in deferred.drain(..).map(|position| moves[position]) {
-            if !self.nudge(index, id.entry, aabb) {
-                self.escape(index, id.entry, aabb);
-                self.buffers.0.escaped.push(id.entry);
-            }
-        }
-        self.buffers.0.deferred = deferred;
+    fn move_sleepers(&mut self, index: &mut Index<V>) {
+        let mut deferred = std::mem::take(&mut self.deferred);
+        self.wake(index, deferred.iter().map(|&(entry, _)| entry));
+        deferred.drain(..).for_each(|(entry, aabb)| self.move_in_batch(index, entry, aabb));
+        self.deferred = deferred;
     }
 
     /// Gives the tree the new lanes of the escaped boxes.
@@ -201,9 +204,8 @@ impl<V: Vector> Tracker<V> {
     #[inline(always)]
     fn escape(&mut self, index: &mut Index<V>, entry: u32, aabb: Aabb<V>) {
         let old = std::mem::replace(&mut index.boxes[entry as usize], aabb);
-        let leaf = index.hierarchy.link(index.hierarchy.places[entry as usize].node()).bounds;
-        let bounds = Bounds::rounded(aabb, index.origin);
-        self.tracks[entry as usize] = Track::predicted(old, aabb, bounds, leaf, entry, self.now);
+        self.tracks[entry as usize] =
+            Track::predicted(index, entry, old, aabb, self.now, self.most_moved);
         self.roster.mark_dirty(entry);
         self.moves += 1;
     }
@@ -217,10 +219,7 @@ impl<V: Vector> Tracker<V> {
                     *track = Track::tight(index.hierarchy.bounds(place), track.moved_at);
                 }
             }
-            for position in 0..self.roster.awake.len() {
-                let entry = self.roster.awake[position];
-                self.roster.mark_dirty(entry);
-            }
+            self.roster.mark_all_dirty();
         }
     }
 
@@ -273,18 +272,18 @@ impl<V: Vector> Tracker<V> {
     /// Brings the candidates up to date, and leaves what began and ended in the first shard.
     #[inline(always)]
     pub fn find_changes(&mut self, index: &Index<V>) {
+        // Refreshing all is simpler than most: the old pairs are known, and the new ones complete.
+        if self.roster.dirty.len() * 4 > self.roster.awake.len() * 3 {
+            self.roster.mark_all_dirty();
+        }
         let (roster, boxes) = (&self.roster, &index.boxes[..]);
         let any_dirty = !roster.dirty.is_empty();
         let threads = threads::count_for(self.shards[0].len(), 8192);
         threads::for_each(threads, &mut self.shards, |_, shard| {
-            if any_dirty {
-                shard.drop_dirty(roster);
-            }
-            shard.retest(|a, b| boxes[a as usize].overlaps(boxes[b as usize]));
+            shard.retest(roster, |a, b| boxes[a as usize].overlaps(boxes[b as usize]));
         });
         for Wall { half_space, candidates, .. } in &mut self.walls {
-            candidates.drop_dirty(roster);
-            candidates.retest(|_, entry| half_space.overlaps(boxes[entry as usize]));
+            candidates.retest(roster, |_, entry| half_space.overlaps(boxes[entry as usize]));
         }
         if any_dirty {
             self.search(index, Purpose::Refresh);
@@ -297,8 +296,9 @@ impl<V: Vector> Tracker<V> {
     }
 
     #[inline(always)]
-    pub fn end_step(&mut self) {
+    pub fn end_step(&mut self, boxes: usize) {
         self.roster.clean();
+        self.most_moved = self.moves * 2 > boxes;
         if self.moves == 0 || self.moves * MOSTLY_STILL < self.roster.awake.len() {
             self.put_to_sleep(u32::from(self.moves > 0));
         } else if self.now.is_multiple_of(DOZE_STEPS) {

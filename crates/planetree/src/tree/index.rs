@@ -1,6 +1,6 @@
 //! Where `f64` meets `f32`: the hierarchy, the origin it is rounded about, and the exact boxes.
 
-use super::hierarchy::{Bounds, Columns, Hierarchy, Place, bytes, ensure, set_growing};
+use super::hierarchy::{Bounds, Columns, Hierarchy, MAX_LEN, Place, bytes, ensure, set_growing};
 use super::walk::Scope;
 use crate::geometry::{greater, lesser};
 use crate::{Aabb, Error, MAX_COORDINATE, Vector};
@@ -110,39 +110,53 @@ impl<V: Vector> Index<V> {
         self.fit = Fit::Rounded;
     }
 
-    /// Builds the hierarchy anew, with more entries. `entries` is above every entry's index.
-    pub fn rebuild_with(
-        &mut self,
-        columns: &mut Columns,
-        added: impl ExactSizeIterator<Item = (u32, Aabb<V>)> + Clone,
-        entries: usize,
-    ) {
-        if self.hierarchy.len == 0 {
-            let inexact = |(_, aabb)| !Bounds::rounded(aabb, V::ZERO).equals(aabb);
-            let stride = added.len() / SAMPLES + 1;
-            let sample = added.clone().step_by(stride);
-            if self.fit != Fit::Exact || sample.clone().any(inexact) {
-                self.origin =
-                    better_origin(self.origin, sample.map(|(_, aabb)| aabb)).unwrap_or(self.origin);
-                if self.fit == Fit::Exact {
-                    self.keep_copies();
+    /// Builds the hierarchy anew, with more entries.
+    #[inline(always)]
+    pub fn rebuild_with(&mut self, added: impl Iterator<Item = (u32, Aabb<V>)>) {
+        let (mut columns, was_empty) = (Columns::new(), self.hierarchy.len == 0);
+        let expected = added.size_hint().0.min(MAX_LEN);
+        self.hierarchy.collect(&mut columns, expected);
+        let mut entries = self.hierarchy.places.len();
+        for (entry, aabb) in added {
+            let bounds = Bounds::rounded(aabb, self.origin);
+            if self.fit == Fit::Exact && !bounds.equals(aabb) {
+                self.keep_copies_of(&columns, entries.max(self.hierarchy.len + expected));
+            }
+            if self.fit != Fit::Exact {
+                set_growing(&mut self.boxes, entry as usize, aabb, no_box());
+            }
+            columns.push(entry, bounds);
+            entries = entries.max(entry as usize + 1);
+        }
+        self.build(columns, entries, was_empty);
+    }
+
+    #[cold]
+    fn keep_copies_of(&mut self, columns: &Columns, capacity: usize) {
+        self.boxes.reserve_exact(capacity);
+        for (entry, bounds) in (0..columns.len()).map(|position| columns.get::<V>(position)) {
+            set_growing(&mut self.boxes, entry as usize, bounds.widened(), no_box());
+        }
+        self.fit = Fit::Rounded;
+    }
+
+    fn build(&mut self, mut columns: Columns, entries: usize, may_move_origin: bool) {
+        if may_move_origin && self.fit != Fit::Exact {
+            let box_at = |position| self.boxes[columns.get::<V>(position).0 as usize];
+            let sample = (0..columns.len()).step_by(columns.len() / SAMPLES + 1).map(box_at);
+            if let Some(origin) = better_origin(self.origin, sample) {
+                self.origin = origin;
+                for position in 0..columns.len() {
+                    let entry = columns.get::<V>(position).0;
+                    columns.set(
+                        position,
+                        entry,
+                        Bounds::rounded(self.boxes[entry as usize], origin),
+                    );
                 }
             }
         }
-        if self.fit != Fit::Exact {
-            self.boxes.reserve_exact(entries.saturating_sub(self.boxes.len()));
-        }
-        self.hierarchy.collect(columns, added.len());
-        let mut exact_until = 0;
-        for (entry, aabb) in added.clone() {
-            let bounds = self.record(entry, aabb);
-            columns.push(entry, bounds);
-            exact_until += usize::from(self.fit == Fit::Exact);
-        }
-        if self.fit != Fit::Exact {
-            added.take(exact_until).for_each(|(entry, aabb)| _ = self.record(entry, aabb));
-        }
-        self.hierarchy.build(columns, entries);
+        self.hierarchy.build(&mut columns, entries);
     }
 
     /// Counts `edits`, and now and then moves the origin to where the boxes are. Returns whether it

@@ -22,7 +22,7 @@ pub use slots::ProxyId;
 pub use walk::QueryCost;
 
 use crate::{Aabb, Error, Vector};
-use hierarchy::{Columns, ENTRY};
+use hierarchy::{Columns, ENTRY, RELOCATION_COST};
 use index::{Fit, Index};
 use slots::Slots;
 
@@ -95,30 +95,37 @@ impl<V: Vector, T> Tree<V, T> {
 
     /// Adds boxes on all layers, and returns their ids in order. A large batch is built in bulk.
     pub fn insert_many(&mut self, boxes: impl IntoIterator<Item = (Aabb<V>, T)>) -> Vec<ProxyId> {
-        let boxes: Vec<_> = boxes.into_iter().collect();
-        if !self.prefers_bulk(boxes.len()) {
-            return boxes.into_iter().map(|(aabb, data)| self.insert(aabb, data)).collect();
-        }
-        let ids = self.insert_in_bulk(boxes);
+        let ids = self.insert_many_about_origin(boxes);
         self.index.review_origin(ids.len());
         ids
     }
 
-    /// Whether adding `count` boxes one by one costs more than building the tree anew.
-    pub(crate) fn prefers_bulk(&self, count: usize) -> bool {
-        count * 2 > self.len()
-    }
-
-    pub(crate) fn insert_in_bulk(&mut self, boxes: Vec<(Aabb<V>, T)>) -> Vec<ProxyId> {
-        self.slots.slots.reserve_exact(boxes.len().saturating_sub(self.slots.free.len()));
-        let added: Vec<_> =
-            boxes.into_iter().map(|(aabb, data)| (aabb, self.slots.insert(data))).collect();
-        for (_, id) in &added {
-            self.index.hierarchy.layers.set_entry(id.entry, u64::MAX);
+    /// Inserts without moving the origin, unless the tree is empty.
+    pub(crate) fn insert_many_about_origin(
+        &mut self,
+        boxes: impl IntoIterator<Item = (Aabb<V>, T)>,
+    ) -> Vec<ProxyId> {
+        let mut boxes = boxes.into_iter();
+        let expected = boxes.size_hint().0.min(MAX_LEN);
+        let mut ids = Vec::with_capacity(expected);
+        // One by one, until it is clear that there are enough to pay for a new build.
+        while ids.len().max(expected) * RELOCATION_COST < self.len() {
+            let Some((aabb, data)) = boxes.next() else { return ids };
+            ids.push(self.insert_about_origin(aabb, u64::MAX, data));
         }
-        let entries = added.iter().map(|&(aabb, id)| (id.entry, aabb));
-        self.index.rebuild_with(&mut Columns::new(), entries, self.slots.slots.len());
-        added.iter().map(|&(_, id)| id).collect()
+        self.slots.slots.reserve_exact(expected.saturating_sub(self.slots.free.len()));
+        for &entry in &self.slots.free {
+            self.index.hierarchy.layers.set_entry(entry, u64::MAX);
+        }
+        self.index.rebuild_with(boxes.map(
+            #[inline(always)]
+            |(aabb, data)| {
+                let id = self.slots.insert(data);
+                ids.push(id);
+                (id.entry, aabb)
+            },
+        ));
+        ids
     }
 
     /// Removes a box, and returns its payload.
@@ -173,6 +180,7 @@ impl<V: Vector, T> Tree<V, T> {
     }
 
     /// Whether `id` names a box of this tree.
+    #[inline]
     pub fn contains(&self, id: ProxyId) -> bool {
         self.slots.get(id).is_ok()
     }

@@ -85,7 +85,7 @@ impl<T> Slots<T> {
         Self { slots: Vec::new(), free: Vec::new(), recycled: false }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn insert(&mut self, data: T) -> ProxyId {
         if let Some(entry) = self.free.pop() {
             let slot = &mut self.slots[entry as usize];

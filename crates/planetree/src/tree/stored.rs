@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 use serde::de::{self, Deserializer};
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::hierarchy::{Columns, ENTRY, MAX_LEN};
+use super::hierarchy::{ENTRY, MAX_LEN};
 use super::index::{Fit, Index};
 use super::slots::{Slot, Slots};
 use crate::{Aabb, Tree, Vector};
@@ -101,7 +101,7 @@ impl<V: Vector, T> Tree<V, T> {
             index.hierarchy.layers.set_entry(entry, layers);
         }
         let entries = boxes.iter().map(|&(entry, (aabb, _))| (entry, aabb));
-        index.rebuild_with(&mut Columns::new(), entries, slots.slots.len());
+        index.rebuild_with(entries);
         Self { index, slots }
     }
 }

@@ -50,6 +50,24 @@ impl<V: Vector> Bounds<V> {
     }
 
     #[inline(always)]
+    pub fn intersection(self, other: Self) -> Self {
+        Self {
+            min: V::array(|axis| greater(self.min[axis], other.min[axis])),
+            max: V::array(|axis| lesser(self.max[axis], other.max[axis])),
+        }
+    }
+
+    /// With each face pushed out by a `share` of the size of `measure` on that axis.
+    #[inline(always)]
+    pub fn grown_by(self, measure: Self, share: f32) -> Self {
+        let margin = V::array(|axis| (measure.max[axis] - measure.min[axis]) * share);
+        Self {
+            min: V::array(|axis| self.min[axis] - margin[axis]),
+            max: V::array(|axis| self.max[axis] + margin[axis]),
+        }
+    }
+
+    #[inline(always)]
     pub fn contains(self, other: Self) -> bool {
         on_all_axes::<V>(|axis| {
             (self.min[axis] <= other.min[axis]) & (other.max[axis] <= self.max[axis])

@@ -2,7 +2,7 @@
 
 use fearless_simd::{dispatch, prelude::*};
 
-use super::{Bounds, ENTRY, Hierarchy, Lanes, MIN_CHILDREN, Node, Place, WIDTH, set_growing};
+use super::{Bounds, ENTRY, Hierarchy, Lanes, MIN_CHILDREN, Place, WIDTH, set_growing};
 use crate::Vector;
 
 impl<V: Vector> Hierarchy<V> {
@@ -21,7 +21,7 @@ impl<V: Vector> Hierarchy<V> {
     #[inline(always)]
     pub fn update(&mut self, entry: u32, bounds: Bounds<V>) {
         if !self.update_in_place(entry, bounds) {
-            self.relocate(entry, bounds);
+            self.update_escaped(entry, bounds);
         }
     }
 
@@ -42,9 +42,32 @@ impl<V: Vector> Hierarchy<V> {
         self.nodes[place.node() as usize].set_lane(place.lane(), bounds);
     }
 
-    /// Reinserts an entry below its nearest ancestor that holds the new box.
+    /// Moves an entry that no longer fits its leaf, and says whether that took a relocation.
+    ///
+    /// A leaf is stretched a little ahead of a box that creeps out of it. Every few times the box
+    /// is relocated instead, which also makes the leaf tight again.
     #[inline(never)]
-    pub fn relocate(&mut self, entry: u32, bounds: Bounds<V>) {
+    pub fn update_escaped(&mut self, entry: u32, bounds: Bounds<V>) -> bool {
+        let place = self.places[entry as usize];
+        let link = self.link(place.node());
+        let creeps = self.bounds(place).grown_by(link.bounds, 1.0 / 24.0).contains(bounds);
+        // Stretching stops at the parent, or boxes would never cross from one subtree to another.
+        let limit = self.parent(place.node()).map_or(bounds, |parent| self.link(parent).bounds);
+        let stretches = creeps & limit.contains(bounds) & (!link.wear.is_multiple_of(16));
+        if stretches {
+            let ahead = bounds.grown_by(link.bounds, 1.0 / 32.0).intersection(limit);
+            self.set_bounds(place.node(), link.bounds.union(ahead));
+            self.overwrite(place, bounds);
+            self.add_wear(place.node());
+        } else {
+            self.relocate(entry, bounds);
+        }
+        !stretches
+    }
+
+    /// Reinserts an entry below its nearest ancestor that holds the new box.
+    #[inline(always)]
+    fn relocate(&mut self, entry: u32, bounds: Bounds<V>) {
         dispatch!(self.simd, simd => {
             let place = self.places[entry as usize];
             let mut start = if self.remove_at(simd, place) { self.parent(place.node()) } else { None };
@@ -85,7 +108,7 @@ impl<V: Vector> Hierarchy<V> {
 
     #[cold]
     fn plant(&mut self) -> u32 {
-        let root = self.allocate(Node::empty(), Lanes(0), 0);
+        let root = self.allocate(0);
         *self.root.insert(root)
     }
 

@@ -29,8 +29,7 @@ impl<V: Vector> Hierarchy<V> {
             return self.overwrite(self.places[entry as usize], bounds);
         }
         (moves.done, moves.remaining) = (moves.done + 1, moves.remaining - 1);
-        if !self.update_in_place(entry, bounds) {
-            self.relocate(entry, bounds);
+        if !self.update_in_place(entry, bounds) && self.update_escaped(entry, bounds) {
             moves.relocated += 1;
             if moves.relocated.is_multiple_of(TRIAL) {
                 let expected = moves.remaining as f64 * moves.relocated as f64 / moves.done as f64;

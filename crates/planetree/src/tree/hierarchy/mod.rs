@@ -151,18 +151,26 @@ impl<V: Vector> Hierarchy<V> {
             + self.layers.memory_bytes()
     }
 
-    /// Stores a node that has no parent yet.
+    /// An empty node that has no parent yet.
     #[inline(always)]
-    fn allocate(&mut self, node: Node<V>, used: Lanes, level: u8) -> u32 {
-        let link = Link { bounds: Bounds::empty(), parent: Place::NONE, used, level, wear: 0 };
+    fn allocate(&mut self, level: u8) -> u32 {
+        let link =
+            Link { bounds: Bounds::empty(), parent: Place::NONE, used: Lanes(0), level, wear: 0 };
         if let Some(index) = self.free_nodes.pop() {
-            self.nodes[index as usize] = node;
+            self.nodes[index as usize] = Node::empty();
             self.links[index as usize] = link;
             return index;
         }
-        push_sparingly(&mut self.nodes, node);
+        push_sparingly(&mut self.nodes, Node::empty());
         push_sparingly(&mut self.links, link);
         self.nodes.len() as u32 - 1
+    }
+
+    /// Gives `node` the `lanes` of `source`, and no others.
+    #[inline(always)]
+    fn assign<S: Simd>(&mut self, simd: S, node: u32, source: &Node<V>, lanes: Lanes) {
+        self.nodes[node as usize] = source.only(simd, lanes);
+        self.link_mut(node).used = lanes;
     }
 
     #[inline(always)]

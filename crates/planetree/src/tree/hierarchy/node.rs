@@ -162,14 +162,16 @@ impl<V: Vector> Node<V> {
         bounds
     }
 
+    /// The lanes that overlap `bounds`, as the bits of the lower half and of the upper half.
     #[inline(always)]
-    pub fn overlapping<S: Simd>(&self, simd: S, bounds: Bounds<V>) -> mask32x16<S> {
+    pub fn overlapping<S: Simd>(&self, simd: S, bounds: Bounds<V>) -> [u32; 2] {
         let mut mask = mask32x16::splat(simd, true);
         for axis in 0..V::DIM {
             mask &= self.min(simd, axis).simd_le(bounds.max[axis])
                 & self.max(simd, axis).simd_ge(bounds.min[axis]);
         }
-        mask
+        let (lower, upper) = simd.split_mask32x16(mask);
+        [lower.to_bitmask() as u32, upper.to_bitmask() as u32]
     }
 
     #[inline(always)]

@@ -4,9 +4,9 @@
 
 use fearless_simd::{dispatch, f32x16, prelude::*};
 
-use super::node::{insertion_cost, least, lowest};
+use super::node::{insertion_cost, keys, least, lowest};
 use super::regroup::REGROUP_LEVELS;
-use super::{Bounds, Hierarchy, Lanes, MIN_CHILDREN, Node, Place, WIDTH, keys};
+use super::{Bounds, Hierarchy, Lanes, MIN_CHILDREN, Node, Place, WIDTH};
 use crate::Vector;
 
 /// A rotation into a sibling may add this share to the area of the two.
@@ -76,16 +76,14 @@ impl<V: Vector> Hierarchy<V> {
     fn split<S: Simd>(&mut self, simd: S, parent: u32, node: u32) -> u32 {
         let (whole, level) = (*self.node(node), self.link(node).level);
         let leaving = choose_split(simd, &whole, self.link(node).bounds);
-        let (moved, kept) =
-            (whole.only(simd, leaving), whole.only(simd, Lanes::ALL.without(leaving)));
-        let sibling = self.allocate(moved, leaving, level);
+        let sibling = self.allocate(level);
+        self.assign(simd, sibling, &whole, leaving);
         for lane in leaving {
             self.point_back(whole.children[lane], Place::new(sibling, lane));
         }
-        self.attach(parent, sibling, moved.bounds(simd));
-        self.nodes[node as usize] = kept;
-        self.link_mut(node).used = Lanes::ALL.without(leaving);
-        self.set_bounds(node, kept.bounds(simd));
+        self.attach(parent, sibling, self.node(sibling).bounds(simd));
+        self.assign(simd, node, &whole, Lanes::ALL.without(leaving));
+        self.tighten(simd, node);
         self.mend_layers(node);
         self.mend_layers(sibling);
         sibling
@@ -141,11 +139,8 @@ impl<V: Vector> Hierarchy<V> {
             grown = grown.union(source.lane(lane));
         }
         self.set_bounds(to, grown);
-        let used = self.link(from).used.without(lanes);
-        let kept = source.only(simd, used);
-        self.nodes[from as usize] = kept;
-        self.link_mut(from).used = used;
-        self.set_bounds(from, kept.bounds(simd));
+        self.assign(simd, from, &source, self.link(from).used.without(lanes));
+        self.tighten(simd, from);
         self.mend_layers(from);
         self.mend_layers(to);
     }
@@ -154,7 +149,7 @@ impl<V: Vector> Hierarchy<V> {
     #[cold]
     fn raise_root(&mut self, old: u32) -> u32 {
         let link = *self.link(old);
-        let root = self.allocate(Node::empty(), Lanes(0), link.level + 1);
+        let root = self.allocate(link.level + 1);
         self.put(root, old, link.bounds);
         self.link_mut(root).bounds = link.bounds;
         self.mend_layers(root);

@@ -1,8 +1,8 @@
 //! What a ray or a moving box hits.
 
 use super::box_distance;
-use crate::tree::walk::{Meter, SweepProbe, Walk, nearest_first};
-use crate::{Hit, ProxyId, QueryCost, Ray, Sweep, Tree, Vector, View};
+use crate::tree::walk::{Aim, Meter, SweepProbe, Walk, depth_first};
+use crate::{Aabb, Hit, ProxyId, QueryCost, Ray, Sweep, Tree, Vector, View};
 
 impl<'a, V: Vector, T> View<'a, V, T> {
     /// See [`Tree::cast_ray`].
@@ -13,7 +13,7 @@ impl<'a, V: Vector, T> View<'a, V, T> {
         max_distance: f64,
         distance_to: impl FnMut(ProxyId, &'a T) -> Option<f64>,
     ) -> Option<Hit> {
-        self.cast(ray.as_sweep(), max_distance, false, &mut (), distance_to)
+        self.cast(&ray, Ray::cast, max_distance, false, &mut (), distance_to)
     }
 
     /// See [`Tree::cast_ray_any`].
@@ -24,7 +24,7 @@ impl<'a, V: Vector, T> View<'a, V, T> {
         max_distance: f64,
         distance_to: impl FnMut(ProxyId, &'a T) -> Option<f64>,
     ) -> Option<Hit> {
-        self.cast(ray.as_sweep(), max_distance, true, &mut (), distance_to)
+        self.cast(&ray, Ray::cast, max_distance, true, &mut (), distance_to)
     }
 
     /// See [`Tree::cast_ray_all`].
@@ -56,20 +56,21 @@ impl<'a, V: Vector, T> View<'a, V, T> {
         sweep: Sweep<V>,
         fraction_to: impl FnMut(ProxyId, &'a T) -> Option<f64>,
     ) -> Option<Hit> {
-        self.cast(sweep, 1.0, false, &mut (), fraction_to)
+        self.cast(&sweep, Sweep::first_contact, 1.0, false, &mut (), fraction_to)
     }
 
     /// See [`Tree::ray_cost`].
     pub fn ray_cost(self, ray: Ray<V>, max_distance: f64) -> QueryCost {
         let mut cost = QueryCost::default();
-        self.cast(ray.as_sweep(), max_distance, false, &mut cost, box_distance);
+        self.cast(&ray, Ray::cast, max_distance, false, &mut cost, box_distance);
         cost
     }
 
     #[inline(always)]
-    fn cast(
+    fn cast<A: Aim<V> + Copy>(
         self,
-        sweep: Sweep<V>,
+        aim: &A,
+        first_contact: impl Fn(A, Aabb<V>, f64) -> Option<f64>,
         mut limit: f64,
         any_will_do: bool,
         meter: &mut impl Meter,
@@ -78,9 +79,8 @@ impl<'a, V: Vector, T> View<'a, V, T> {
         let index = &self.tree.index;
         let mut best: Option<Hit> = None;
         if limit >= 0.0 {
-            let probe = SweepProbe::new(sweep, limit, index.origin);
-            nearest_first(self.scope(), &probe, limit, meter, &mut |place| {
-                if let Some(to_box) = sweep.first_contact(index.aabb_at(place), limit)
+            depth_first(self.scope(), (aim, &index.origin), limit, meter, &mut |place| {
+                if let Some(to_box) = first_contact(*aim, index.aabb_at(place), limit)
                     && let (id, data) = self.tree.slots.at(index.hierarchy.entry(place))
                     && let Some(hit) = Hit::refined(id, to_box, distance_to(id, data), limit)
                     && best.is_none_or(|best| hit.order(&best).is_lt())

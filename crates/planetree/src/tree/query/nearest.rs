@@ -1,10 +1,16 @@
 //! The objects nearest to a point.
 
-use std::collections::BinaryHeap;
-
 use crate::geometry::{checked_length, checked_point};
-use crate::tree::walk::{PointProbe, nearest_first};
+use crate::tree::walk::{best_first, depth_first};
 use crate::{Error, Hit, ProxyId, Tree, Vector, View};
+
+#[inline]
+fn keep_first(hits: &mut Vec<Hit>, count: usize, sorted: bool) {
+    if !sorted {
+        hits.sort_unstable_by(Hit::order);
+    }
+    hits.truncate(count);
+}
 
 impl<'a, V: Vector, T> View<'a, V, T> {
     /// See [`Tree::nearest`].
@@ -16,7 +22,7 @@ impl<'a, V: Vector, T> View<'a, V, T> {
         distance_to: impl FnMut(ProxyId, &'a T) -> Option<f64>,
     ) -> Result<Option<Hit>, Error> {
         let mut best: Option<Hit> = None;
-        self.search(point.into(), max_distance, distance_to, |hit| {
+        self.search(point.into(), 1, max_distance, distance_to, |hit| {
             if best.is_none_or(|best| hit.order(&best).is_lt()) {
                 best = Some(hit);
             }
@@ -33,19 +39,20 @@ impl<'a, V: Vector, T> View<'a, V, T> {
         max_distance: f64,
         distance_to: impl FnMut(ProxyId, &'a T) -> Option<f64>,
     ) -> Result<Vec<Hit>, Error> {
-        let mut best = BinaryHeap::with_capacity(k.min(self.tree.len()).min(1024));
-        self.search(point.into(), max_distance, distance_to, |hit| {
-            let key = (hit.distance.to_bits(), hit.id);
-            if best.len() < k {
-                best.push(key);
-            } else if let Some(mut worst) = best.peek_mut() {
-                *worst = key.min(*worst);
-            }
-            let worst = best.peek().map_or(-1.0, |&(bits, _)| f64::from_bits(bits));
-            (best.len() == k).then_some(worst)
+        let mut best: Vec<Hit> = Vec::with_capacity(k.min(self.tree.len()).min(1024) * 2);
+        // Hits arrive nearly in order. While they do, the list needs no sorting; otherwise it is
+        // sorted and cut back whenever it has doubled.
+        let mut sorted = true;
+        self.search(point.into(), k, max_distance, distance_to, |hit| {
+            sorted &= best.last().is_none_or(|last| last.order(&hit).is_lt());
+            best.push(hit);
+            (best.len() == k || best.len() / 2 >= k).then(|| {
+                keep_first(&mut best, k, std::mem::replace(&mut sorted, true));
+                best.last().map_or(-1.0, |last| last.distance)
+            })
         })?;
-        let hit = |(bits, id)| Hit { id, distance: f64::from_bits(bits) };
-        Ok(best.into_sorted_vec().into_iter().map(hit).collect())
+        keep_first(&mut best, k, sorted);
+        Ok(best)
     }
 
     /// Gives `keep` the hits within the limit. It may return a new limit.
@@ -53,14 +60,15 @@ impl<'a, V: Vector, T> View<'a, V, T> {
     fn search(
         self,
         point: V,
+        wanted: usize,
         max_distance: f64,
         mut distance_to: impl FnMut(ProxyId, &'a T) -> Option<f64>,
         mut keep: impl FnMut(Hit) -> Option<f64>,
     ) -> Result<(), Error> {
         let index = &self.tree.index;
-        let probe = PointProbe::new(checked_point("point", point)?, index.origin);
+        checked_point("point", point)?;
         let mut limit = checked_length("max distance", max_distance)?;
-        nearest_first(self.scope(), &probe, limit, &mut (), &mut |place| {
+        let mut visit = |place| {
             let to_box = index.aabb_at(place).distance(point);
             if to_box <= limit
                 && let (id, data) = self.tree.slots.at(index.hierarchy.entry(place))
@@ -69,7 +77,17 @@ impl<'a, V: Vector, T> View<'a, V, T> {
                 limit = keep(hit).unwrap_or(limit);
             }
             limit
-        });
+        };
+        match wanted {
+            1 => depth_first(
+                self.scope(),
+                (&point, &index.origin),
+                max_distance,
+                &mut (),
+                &mut visit,
+            ),
+            _ => best_first(self.scope(), (&point, &index.origin), max_distance, &mut visit),
+        }
         Ok(())
     }
 }

@@ -21,7 +21,9 @@ impl<'a, V: Vector, T, R: Region<V>> Iterator for Overlaps<'a, V, T, R> {
         let index = &self.tree.index;
         loop {
             let (entry, unsure) = self.walk.next()?;
-            if !(unsure || index.fit == Fit::Padded) || self.region.touches(index.aabb(entry)) {
+            let sure = !(unsure || index.fit == Fit::Padded);
+            if sure || self.region.is_never_unsure(index) || self.region.touches(index.aabb(entry))
+            {
                 return Some(self.tree.slots.at(entry));
             }
         }

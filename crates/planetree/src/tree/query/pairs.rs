@@ -2,26 +2,36 @@
 
 use crate::sort::sort_pairs;
 use crate::threads::{self, Share};
-use crate::tree::hierarchy::Place;
-use crate::tree::index::Index;
+use crate::tree::hierarchy::{ENTRY, Place};
+use crate::tree::index::{Fit, Index};
 use crate::tree::slots::pair_key;
 use crate::tree::walk::{Join, Scope};
 use crate::{Flow, ProxyId, Tree, Vector, View};
 
-/// The entries of those candidates that are in scope and really touch.
+/// Calls `visit` with the entries of each candidate that is in scope and really touches, until it
+/// returns false.
 #[inline(always)]
-fn confirmed<V: Vector>(
+fn confirm<V: Vector>(
     [(ours, our_scope), (theirs, their_scope)]: [(&Index<V>, Scope<'_, V>); 2],
-    firsts: &[u32],
-    seconds: &[u32],
-) -> impl Iterator<Item = [u32; 2]> {
-    firsts.iter().zip(seconds).filter_map(move |(&a, &b)| {
-        let (a, b) = (Place(a), Place(b));
-        let kept = our_scope.admits(ours.hierarchy.child(a))
-            && their_scope.admits(theirs.hierarchy.child(b))
-            && ours.confirms(a, theirs, b);
-        kept.then(|| [ours.hierarchy.entry(a), theirs.hierarchy.entry(b)])
-    })
+    (firsts, seconds): (&[Place], &[Place]),
+    mut visit: impl FnMut(u32, u32) -> bool,
+) -> bool {
+    let plain =
+        |index: &Index<V>, scope: Scope<'_, V>| index.fit == Fit::Exact && scope.layers.is_none();
+    let all_count = plain(ours, our_scope) && plain(theirs, their_scope);
+    let (our_nodes, their_nodes) = (&ours.hierarchy.nodes[..], &theirs.hierarchy.nodes[..]);
+    for (&first, &second) in firsts.iter().zip(seconds) {
+        let a = our_nodes[first.node() as usize].children[first.lane()];
+        let b = their_nodes[second.node() as usize].children[second.lane()];
+        let counts = all_count
+            || (our_scope.admits(a)
+                && their_scope.admits(b)
+                && ours.confirms(first, theirs, second));
+        if counts && !visit(a & !ENTRY, b & !ENTRY) {
+            return false;
+        }
+    }
+    true
 }
 
 impl<'a, V: Vector, T> View<'a, V, T> {
@@ -41,20 +51,29 @@ impl<'a, V: Vector, T> View<'a, V, T> {
         mut visit: impl FnMut(ProxyId, ProxyId) -> F,
     ) -> F {
         let other = other.into();
-        let (ours, theirs) = (&self.tree.index, &other.tree.index);
-        if ours.origin != theirs.origin {
-            // Lanes about different origins cannot be compared.
-            return match self.tree.len() <= other.tree.len() {
-                true => self.query_each(other, visit),
-                false => other.query_each(self, |b, a| visit(a, b)),
-            };
+        match self.tree.height() <= other.tree.height() {
+            true => self.pair_with_taller(other, visit),
+            false => other.pair_with_taller(self, |b, a| visit(a, b)),
         }
-        let mut flow = F::CONTINUE;
-        if let Some(root) = ours.hierarchy.root {
-            let (level, places) = (ours.hierarchy.height() - 1, ours.hierarchy.places_in(root));
-            let mut report = self.confirming(other, &mut flow, visit);
-            Join::against([self.scope(), other.scope()], level, places, &mut report);
+    }
+
+    fn pair_with_taller<U, F: Flow>(
+        self,
+        other: View<'_, V, U>,
+        mut visit: impl FnMut(ProxyId, ProxyId) -> F,
+    ) -> F {
+        let (ours, mut flow) = (&self.tree.index, F::CONTINUE);
+        let Some(root) = ours.hierarchy.root else { return flow };
+        if ours.origin != other.tree.index.origin {
+            // Lanes about different origins cannot be compared, so each box is a query.
+            let all = ours.enclosing(ours.hierarchy.link(root).bounds);
+            return self.for_each_overlap(all, |a, _| {
+                other.for_each_overlap(ours.aabb(a.entry), |b, _| visit(a, b))
+            });
         }
+        let (level, places) = (ours.hierarchy.height() - 1, ours.hierarchy.places_in(root));
+        let sides = [self.scope(), other.scope()];
+        Join::against(sides, level, places, &mut self.confirming(other, &mut flow, visit));
         flow
     }
 
@@ -64,9 +83,10 @@ impl<'a, V: Vector, T> View<'a, V, T> {
         let shares = threads::count_for(self.tree.len(), 4096);
         let mut keys = threads::gather(shares, |share, keys| {
             Join::within(scope, Share { index: share, of: shares }, &mut |firsts, seconds| {
-                let pairs = confirmed([(index, scope); 2], firsts, seconds);
-                keys.extend(pairs.map(|[a, b]| pair_key(a, b)));
-                true
+                confirm([(index, scope); 2], (firsts, seconds), |a, b| {
+                    keys.push(pair_key(a, b));
+                    true
+                })
             });
         });
         sort_pairs(&mut keys, &mut Vec::new());
@@ -80,30 +100,14 @@ impl<'a, V: Vector, T> View<'a, V, T> {
         other: View<'_, V, U>,
         flow: &mut F,
         mut visit: impl FnMut(ProxyId, ProxyId) -> F,
-    ) -> impl FnMut(&[u32], &[u32]) -> bool {
+    ) -> impl FnMut(&[Place], &[Place]) -> bool {
         move |firsts, seconds| {
             let sides = [(&self.tree.index, self.scope()), (&other.tree.index, other.scope())];
-            for [a, b] in confirmed(sides, firsts, seconds) {
+            confirm(sides, (firsts, seconds), |a, b| {
                 *flow = visit(self.tree.slots.id(a), other.tree.slots.id(b));
-                if flow.stops() {
-                    return false;
-                }
-            }
-            true
+                !flow.stops()
+            })
         }
-    }
-
-    fn query_each<U, F: Flow>(
-        self,
-        other: View<'_, V, U>,
-        mut visit: impl FnMut(ProxyId, ProxyId) -> F,
-    ) -> F {
-        let everywhere = self.tree.root().map(|root| root.aabb());
-        let flows =
-            everywhere.into_iter().flat_map(|region| self.overlaps(region)).map(|(a, _)| {
-                other.for_each_overlap(self.tree.index.aabb(a.entry), |b, _| visit(a, b))
-            });
-        flows.into_iter().find(F::stops).unwrap_or(F::CONTINUE)
     }
 }
 

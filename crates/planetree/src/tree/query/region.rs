@@ -1,5 +1,6 @@
 //! The shapes that a tree can be searched with.
 
+use crate::tree::hierarchy::Bounds;
 use crate::tree::index::{Fit, Index};
 use crate::tree::walk::{BallProbe, BoxProbe, FrustumProbe, HalfSpaceProbe, Probe, SweepProbe};
 use crate::{Aabb, Ball, Frustum, HalfSpace, Ray, Sweep, Vector};
@@ -16,6 +17,11 @@ pub trait Searchable<V: Vector> {
     type Probe: Probe<V>;
 
     fn probe(&self, index: &Index<V>) -> Self::Probe;
+    /// Whether nothing was rounded, so that even the probe's unsure hits are hits.
+    #[inline(always)]
+    fn is_never_unsure(&self, _: &Index<V>) -> bool {
+        false
+    }
     /// The exact test.
     fn touches(&self, aabb: Aabb<V>) -> bool;
 }
@@ -29,6 +35,11 @@ impl<V: Vector, R: Searchable<V>> Searchable<V> for &R {
     }
 
     #[inline(always)]
+    fn is_never_unsure(&self, index: &Index<V>) -> bool {
+        R::is_never_unsure(self, index)
+    }
+
+    #[inline(always)]
     fn touches(&self, aabb: Aabb<V>) -> bool {
         R::touches(self, aabb)
     }
@@ -39,7 +50,12 @@ impl<V: Vector> Searchable<V> for Aabb<V> {
 
     #[inline(always)]
     fn probe(&self, index: &Index<V>) -> Self::Probe {
-        BoxProbe::new(*self, index.origin, index.fit == Fit::Exact)
+        BoxProbe::new(*self, index.origin)
+    }
+
+    #[inline(always)]
+    fn is_never_unsure(&self, index: &Index<V>) -> bool {
+        index.fit == Fit::Exact && Bounds::rounded(*self, V::ZERO).equals(*self)
     }
 
     #[inline(always)]
@@ -49,7 +65,7 @@ impl<V: Vector> Searchable<V> for Aabb<V> {
 }
 
 impl<V: Vector> Searchable<V> for Ball<V> {
-    type Probe = BallProbe<V>;
+    type Probe = BallProbe;
 
     #[inline(always)]
     fn probe(&self, index: &Index<V>) -> Self::Probe {

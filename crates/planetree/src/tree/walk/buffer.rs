@@ -1,4 +1,4 @@
-//! A stack of numbers that takes a row's chosen lanes without a branch.
+//! A stack of fixed size that takes or leaves items without a branch.
 
 use std::mem::MaybeUninit;
 
@@ -9,14 +9,14 @@ use crate::tree::hierarchy::WIDTH;
 /// Starts uninitialised: zeroing it would cost a small query a fifth of its time.
 ///
 /// Invariant: `len <= N`, and `items[..len]` are initialised.
-pub struct Buffer<const N: usize> {
-    items: [MaybeUninit<u32>; N],
+pub struct Buffer<T, const N: usize> {
+    items: [MaybeUninit<T>; N],
     len: usize,
 }
 
-impl<const N: usize> Buffer<N> {
+impl<T: Copy, const N: usize> Buffer<T, N> {
     #[inline(always)]
-    pub const fn new() -> Self {
+    pub fn new() -> Self {
         Self { items: [const { MaybeUninit::uninit() }; N], len: 0 }
     }
 
@@ -27,7 +27,7 @@ impl<const N: usize> Buffer<N> {
 
     #[inline(always)]
     #[expect(unsafe_code)]
-    pub fn as_slice(&self) -> &[u32] {
+    pub fn as_slice(&self) -> &[T] {
         // SAFETY: the invariant. Each method that raises `len` first writes the items it adds.
         unsafe { std::slice::from_raw_parts(self.items.as_ptr().cast(), self.len) }
     }
@@ -38,19 +38,46 @@ impl<const N: usize> Buffer<N> {
     }
 
     #[inline(always)]
-    pub fn push(&mut self, item: u32) {
+    pub fn push(&mut self, item: T) {
         self.items[self.len].write(item);
         self.len += 1;
     }
 
-    /// Adds the `chosen` of `values`, and returns how many. Needs room for a whole row.
     #[inline(always)]
-    pub fn push_chosen<S: Simd>(
-        &mut self,
-        simd: S,
-        values: u32x16<S>,
-        chosen: mask32x16<S>,
-    ) -> usize {
+    pub fn pop(&mut self) -> Option<T> {
+        let item = *self.as_slice().last()?;
+        self.len -= 1;
+        Some(item)
+    }
+
+    /// Adds the first `count` of `items`. Needs room for them all.
+    #[inline(always)]
+    pub fn push_first<const M: usize>(&mut self, items: [T; M], count: usize) {
+        self.items[self.len..][..M].copy_from_slice(&items.map(MaybeUninit::new));
+        self.len += count.min(M);
+    }
+
+    /// Needs room for the item even if it is not `wanted`.
+    #[inline(always)]
+    pub fn push_if(&mut self, item: T, wanted: bool) {
+        self.extend_if([(item, wanted)]);
+    }
+
+    #[inline(always)]
+    pub fn extend_if(&mut self, items: impl IntoIterator<Item = (T, bool)>) {
+        let mut len = self.len;
+        for (item, wanted) in items {
+            self.items[len].write(item);
+            len += usize::from(wanted);
+        }
+        self.len = len;
+    }
+}
+
+impl<const N: usize> Buffer<u32, N> {
+    /// Adds the `chosen` of `values`. Needs room for a whole row.
+    #[inline(always)]
+    pub fn push_chosen<S: Simd>(&mut self, simd: S, values: u32x16<S>, chosen: mask32x16<S>) {
         let row = &mut self.items[self.len..][..WIDTH];
         let (values, chosen) = (values.split(), simd.split_mask32x16(chosen));
         let mut count = 0;
@@ -60,13 +87,5 @@ impl<const N: usize> Buffer<N> {
             count += (chosen.to_bitmask() as u8).count_ones() as usize;
         }
         self.len += count;
-        count
-    }
-
-    /// Adds `value` `count` times, at most a row. Needs room for a whole row.
-    #[inline(always)]
-    pub fn push_repeated(&mut self, value: u32, count: usize) {
-        self.items[self.len..][..WIDTH].fill(MaybeUninit::new(value));
-        self.len += count.min(WIDTH);
     }
 }

@@ -1,19 +1,20 @@
-//! The three ways to walk a hierarchy. Every query in the library is one of them.
+//! The ways to walk a hierarchy. Every query in the library is one of them.
 //!
 //! None is generic over a user's closure, so each is compiled once for each SIMD level.
 
+mod best_first;
 mod buffer;
 mod join;
 mod ordered;
 mod overlap;
 mod probe;
 
-pub use join::Join;
-pub use ordered::nearest_first;
+pub use best_first::best_first;
+pub use buffer::Buffer;
+pub use join::{Join, MOST_REPORTED};
+pub use ordered::depth_first;
 pub use overlap::Walk;
-pub use probe::{
-    BallProbe, BoxProbe, FrustumProbe, Gauge, HalfSpaceProbe, PointProbe, Probe, SweepProbe,
-};
+pub use probe::{Aim, BallProbe, BoxProbe, FrustumProbe, Gauge, HalfSpaceProbe, Probe, SweepProbe};
 
 use super::hierarchy::Hierarchy;
 use crate::Vector;

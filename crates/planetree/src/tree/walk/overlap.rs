@@ -20,7 +20,7 @@ const CAPACITY: usize = BREADTH + WIDTH + MAX_HEIGHT * WIDTH;
 pub struct Walk<'a, V: Vector, P, M = ()> {
     scope: Scope<'a, V>,
     probe: P,
-    queue: Buffer<CAPACITY>,
+    queue: Buffer<u32, CAPACITY>,
     /// The children before this one are done with.
     head: usize,
     pub meter: M,
@@ -54,7 +54,7 @@ impl<'a, V: Vector, P: Probe<V>, M: Meter> Walk<'a, V, P, M> {
 
     #[inline(always)]
     fn top(&self) -> Option<u32> {
-        self.queue.as_slice().last().copied().filter(|_| self.queue.len() > self.head)
+        self.queue.as_slice().get(self.head..)?.last().copied()
     }
 
     /// Opens nodes until an entry is on top of the queue, or nothing is left.

@@ -2,10 +2,11 @@
 //! marks it unsure; it never misses a box that it touches.
 
 use fearless_simd::{f32x16, mask32x16, prelude::*};
+use glam::Vec4;
 
 use crate::geometry::{greater, lesser};
 use crate::tree::hierarchy::{Bounds, Node};
-use crate::{Aabb, Ball, Frustum, HalfSpace, Sweep, Vector};
+use crate::{Aabb, Ball, Frustum, HalfSpace, Ray, Sweep, Vector};
 
 /// Covers what underflow could lose.
 const TINY: f32 = 1e-20;
@@ -23,25 +24,48 @@ pub trait Probe<V: Vector> {
 }
 
 /// A probe that puts boxes in order.
-pub trait Gauge<V: Vector> {
+pub trait Gauge<V: Vector>: Copy {
     /// For each lane, no more than what [`Self::scale`] gives for its distance; infinity for none.
     fn lower_bounds<S: Simd>(&self, simd: S, node: &Node<V>) -> f32x16<S>;
     fn scale(&self, distance: f64) -> f32;
 }
 
+/// What a gauge is made from. The walk makes it, so that it can stay in registers.
+pub trait Aim<V: Vector> {
+    fn gauge(&self, limit: f64, origin: V) -> impl Gauge<V>;
+}
+
+impl<V: Vector> Aim<V> for Ray<V> {
+    #[inline(always)]
+    fn gauge(&self, limit: f64, origin: V) -> impl Gauge<V> {
+        SweepProbe::new(self.as_sweep(), limit, origin)
+    }
+}
+
+impl<V: Vector> Aim<V> for Sweep<V> {
+    #[inline(always)]
+    fn gauge(&self, limit: f64, origin: V) -> impl Gauge<V> {
+        SweepProbe::new(*self, limit, origin)
+    }
+}
+
+impl<V: Vector> Aim<V> for V {
+    #[inline(always)]
+    fn gauge(&self, _: f64, origin: V) -> impl Gauge<V> {
+        PointProbe::new(*self, origin)
+    }
+}
+
+/// Rounding keeps order, so only ties are in doubt.
 #[derive(Clone, Copy)]
 pub struct BoxProbe<V: Vector> {
     bounds: Bounds<V>,
-    /// Overlaps up to this are in doubt.
-    doubt: f32,
 }
 
 impl<V: Vector> BoxProbe<V> {
-    /// Only ties are in doubt, and not even those if both the lanes and `aabb` are exact.
     #[inline(always)]
-    pub fn new(aabb: Aabb<V>, origin: V, exact_lanes: bool) -> Self {
-        let bounds = Bounds::rounded(aabb, origin);
-        Self { bounds, doubt: if exact_lanes & bounds.equals(aabb) { -1.0 } else { 0.0 } }
+    pub fn new(aabb: Aabb<V>, origin: V) -> Self {
+        Self { bounds: Bounds::rounded(aabb, origin) }
     }
 }
 
@@ -54,51 +78,48 @@ impl<V: Vector> Probe<V> for BoxProbe<V> {
                 .min(f32x16::splat(simd, self.bounds.max[axis]) - node.min(simd, axis));
             overlap = if axis == 0 { along } else { overlap.min(along) };
         }
-        Verdict { hit: overlap.simd_ge(0.0), unsure: overlap.simd_le(self.doubt) }
+        Verdict { hit: overlap.simd_ge(0.0), unsure: overlap.simd_le(0.0) }
     }
 }
 
-/// Grown by the rounding of its own numbers and of the lanes near them.
 #[inline(always)]
-fn padded<V: Vector>(aabb: Aabb<V>, origin: V) -> Bounds<V> {
-    let bounds = Bounds::rounded(aabb, origin);
-    let pad = |value: f32| value.abs() * (2.0 * f32::EPSILON) + TINY;
-    Bounds {
-        min: V::array(|axis| bounds.min[axis] - pad(bounds.min[axis])),
-        max: V::array(|axis| bounds.max[axis] + pad(bounds.max[axis])),
-    }
+fn narrowed<V: Vector>(vector: V) -> Vec4 {
+    Vec4::from_array(std::array::from_fn(
+        |axis| if axis < V::DIM { vector[axis] as f32 } else { 1.0 },
+    ))
+}
+
+/// The corners of `aabb`, pushed out by their own rounding and that of the lanes near them.
+#[inline(always)]
+fn padded<V: Vector>(aabb: Aabb<V>, origin: V) -> (Vec4, Vec4) {
+    let (min, max) = (narrowed(aabb.min() - origin), narrowed(aabb.max() - origin));
+    let pad = |corner: Vec4| corner.abs() * (2.0 * f32::EPSILON) + TINY;
+    (min - pad(min), max + pad(max))
 }
 
 /// A ray or moving box. Its distances are times.
 #[derive(Clone, Copy)]
 pub struct SweepProbe<V: Vector> {
     backward: V::Array<bool>,
-    /// The face that leads, and the one that trails.
-    faces: [V::Array<f32>; 2],
+    /// The faces that lead, and those that trail.
+    faces: [Vec4; 2],
     /// One over the speed: a little less for entering, a little more for leaving.
-    slowness: [V::Array<f32>; 2],
+    slowness: [Vec4; 2],
     limit: f32,
 }
 
 impl<V: Vector> SweepProbe<V> {
     #[inline(always)]
     pub fn new(sweep: Sweep<V>, limit: f64, origin: V) -> Self {
-        let start = padded(sweep.start(), origin);
-        let speed = V::array(|axis| sweep.displacement()[axis] as f32);
-        let backward = V::array(|axis| speed[axis].is_sign_negative());
+        let (min, max) = padded(sweep.start(), origin);
         // Finite, so that no product is NaN, yet so large that `TINY` takes longer than any ray.
-        let slowness = V::array(|axis| greater(lesser(1.0 / speed[axis], 1e37), -1e37));
-        let face = |axis, upper| if upper { start.max[axis] } else { start.min[axis] };
+        let slowness =
+            narrowed(sweep.displacement()).recip().clamp(Vec4::splat(-1e37), Vec4::splat(1e37));
+        let backward = slowness.cmplt(Vec4::ZERO);
         Self {
-            backward,
-            faces: [
-                V::array(|axis| face(axis, !backward[axis])),
-                V::array(|axis| face(axis, backward[axis])),
-            ],
-            slowness: [
-                V::array(|axis| slowness[axis] * (1.0 - 2.0 * SLOP)),
-                V::array(|axis| slowness[axis] * (1.0 + 2.0 * SLOP)),
-            ],
+            backward: V::array(|axis| sweep.displacement()[axis].is_sign_negative()),
+            faces: [Vec4::select(backward, min, max), Vec4::select(backward, max, min)],
+            slowness: [slowness * (1.0 - 2.0 * SLOP), slowness * (1.0 + 2.0 * SLOP)],
             limit: lesser(limit as f32, f32::MAX),
         }
     }
@@ -139,22 +160,26 @@ impl<V: Vector> Gauge<V> for SweepProbe<V> {
 
 /// Its distances are squared.
 #[derive(Clone, Copy)]
-pub struct PointProbe<V: Vector>(Bounds<V>);
+pub struct PointProbe {
+    min: Vec4,
+    max: Vec4,
+}
 
-impl<V: Vector> PointProbe<V> {
+impl PointProbe {
     #[inline(always)]
-    pub fn new(point: V, origin: V) -> Self {
-        Self(padded(Aabb::from_ordered(point, point), origin))
+    pub fn new<V: Vector>(point: V, origin: V) -> Self {
+        let (min, max) = padded(Aabb::from_ordered(point, point), origin);
+        Self { min, max }
     }
 }
 
-impl<V: Vector> Gauge<V> for PointProbe<V> {
+impl<V: Vector> Gauge<V> for PointProbe {
     #[inline(always)]
     fn lower_bounds<S: Simd>(&self, simd: S, node: &Node<V>) -> f32x16<S> {
         let mut sum = f32x16::splat(simd, 0.0);
         for axis in 0..V::DIM {
-            let gap = (node.min(simd, axis) - self.0.max[axis])
-                .max(f32x16::splat(simd, self.0.min[axis]) - node.max(simd, axis))
+            let gap = (node.min(simd, axis) - self.max[axis])
+                .max(f32x16::splat(simd, self.min[axis]) - node.max(simd, axis))
                 .max(0.0);
             sum = if axis == 0 { gap * gap } else { sum + gap * gap };
         }
@@ -168,25 +193,25 @@ impl<V: Vector> Gauge<V> for PointProbe<V> {
 }
 
 #[derive(Clone, Copy)]
-pub struct BallProbe<V: Vector> {
-    center: PointProbe<V>,
+pub struct BallProbe {
+    center: PointProbe,
     /// Squared distances up to this may be hits.
     reach: f32,
     /// Squared distances from this on are in doubt.
     doubt: f32,
 }
 
-impl<V: Vector> BallProbe<V> {
+impl BallProbe {
     #[inline(always)]
-    pub fn new(ball: Ball<V>, origin: V) -> Self {
+    pub fn new<V: Vector>(ball: Ball<V>, origin: V) -> Self {
         let center = PointProbe::new(ball.center(), origin);
-        let padding = center.0.widened().size().length() as f32;
+        let padding = (center.max - center.min).to_array()[..V::DIM].iter().sum::<f32>();
         let sure = greater(ball.radius() as f32 * (1.0 - 4.0 * SLOP) - 2.0 * padding, 0.0);
-        Self { center, reach: center.scale(ball.radius()), doubt: sure * sure }
+        Self { center, reach: Gauge::<V>::scale(&center, ball.radius()), doubt: sure * sure }
     }
 }
 
-impl<V: Vector> Probe<V> for BallProbe<V> {
+impl<V: Vector> Probe<V> for BallProbe {
     #[inline(always)]
     fn test<S: Simd>(&self, simd: S, node: &Node<V>) -> Verdict<S> {
         let squares = self.center.lower_bounds(simd, node);

@@ -20,11 +20,42 @@ pub struct Span {
 /// A stack of spans. Only the top one is worked on, so whatever lies past its end is free.
 #[derive(Default)]
 pub struct Columns {
-    /// The children, as the bits of an `f32`, then the minimum and maximum on each axis.
-    columns: [Vec<f32>; 7],
-    /// What the top span is being sorted by, padded with infinity to whole blocks.
-    keys: Vec<f32>,
+    numbers: Vec<f32>,
+    /// The length of a column.
+    stride: usize,
+    /// How many boxes that is enough to build from.
+    capacity: usize,
     len: usize,
+}
+
+/// The columns, cut apart. They are equally long, so one bounds check serves them all.
+struct Parts<'a> {
+    /// What the top span is being sorted by, padded with infinity to whole blocks.
+    keys: &'a mut [f32],
+    /// The bits of the children, then the minimum and maximum on each axis. 2D leaves two empty.
+    boxes: [&'a mut [f32]; 7],
+}
+
+const fn box_columns<V: Vector>() -> usize {
+    1 + 2 * V::DIM
+}
+
+impl Parts<'_> {
+    #[inline(always)]
+    fn min(&self, axis: usize) -> &[f32] {
+        self.boxes[1 + 2 * axis]
+    }
+
+    #[inline(always)]
+    fn max(&self, axis: usize) -> &[f32] {
+        self.boxes[2 + 2 * axis]
+    }
+
+    /// Twice the centres of a block.
+    #[inline(always)]
+    fn centres<S: Simd>(&self, simd: S, axis: usize, at: usize) -> f32x8<S> {
+        load(simd, self.min(axis), at) + load(simd, self.max(axis), at)
+    }
 }
 
 /// What a pivot does to the keys.
@@ -38,12 +69,28 @@ pub struct Tally {
     pub first_above: f32,
 }
 
-const fn min_column(axis: usize) -> usize {
-    1 + 2 * axis
-}
-
-const fn max_column(axis: usize) -> usize {
-    2 + 2 * axis
+/// Tallies the blocks of keys that `keys_at` gives.
+#[inline(always)]
+fn tally<S: Simd>(
+    simd: S,
+    len: usize,
+    pivot: f32,
+    mut keys_at: impl FnMut(usize) -> f32x8<S>,
+) -> Tally {
+    let infinity = f32x8::splat(simd, f32::INFINITY);
+    let (mut below, mut last, mut first) = (i32x8::splat(simd, 0), -infinity, infinity);
+    for block in 0..len.div_ceil(BLOCK) {
+        let keys = keys_at(block * BLOCK);
+        let is_below = keys.simd_lt(pivot);
+        below -= is_below.to_vector();
+        last = last.max(is_below.select(keys, -infinity));
+        first = first.min(is_below.select(infinity, keys));
+    }
+    Tally {
+        below: below.reduce_sum() as usize,
+        last_below: last.reduce_max(),
+        first_above: first.reduce_min(),
+    }
 }
 
 #[inline(always)]
@@ -63,24 +110,35 @@ fn within<S: Simd>(simd: S, remaining: usize) -> mask32x8<S> {
     i32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]).simd_lt(remaining as i32)
 }
 
+/// Writes a block of keys, padded past `len`, and returns it.
+#[inline(always)]
+fn store_keys<S: Simd>(
+    simd: S,
+    keys: &mut [f32],
+    at: usize,
+    len: usize,
+    values: f32x8<S>,
+) -> f32x8<S> {
+    let padded = within(simd, len - at).select(values, f32x8::splat(simd, f32::INFINITY));
+    padded.store_slice(&mut keys[at..at + BLOCK]);
+    padded
+}
+
 impl Columns {
     pub const fn new() -> Self {
-        Self { columns: [const { Vec::new() }; 7], keys: Vec::new(), len: 0 }
+        Self { numbers: Vec::new(), stride: 0, capacity: 0, len: 0 }
     }
 
     /// Empties the columns, and makes room to build from `capacity` boxes.
     pub fn reset<V: Vector>(&mut self, capacity: usize) {
-        // Each span on the stack is at most half as long as the one below it.
+        // Each span on the stack is at most half as long as the one below it. An odd number of
+        // cache lines keeps the columns from competing for the same sets.
         let room = 2 * capacity + PADDING * (capacity.max(1).ilog2() as usize + 3);
-        for column in &mut self.columns[..1 + 2 * V::DIM] {
-            if column.len() < room {
-                *column = vec![0.0; room];
-            }
+        (self.stride, self.capacity, self.len) = (room.next_multiple_of(32) + 16, capacity, 0);
+        let total = self.stride * (1 + box_columns::<V>());
+        if self.numbers.len() < total {
+            self.numbers = vec![0.0; total];
         }
-        if self.keys.len() < capacity + PADDING {
-            self.keys = vec![0.0; capacity + PADDING];
-        }
-        self.len = 0;
     }
 
     pub fn len(&self) -> usize {
@@ -88,20 +146,64 @@ impl Columns {
     }
 
     #[inline(always)]
-    pub fn push<V: Vector>(&mut self, entry: u32, bounds: Bounds<V>) {
-        self.columns[0][self.len] = f32::from_bits(entry | ENTRY);
+    fn parts<V: Vector>(&mut self) -> Parts<'_> {
+        let stride = self.stride;
+        let (keys, mut rest) = self.numbers.split_at_mut(stride);
+        let mut next = |column| {
+            let len = if column < box_columns::<V>() { stride } else { 0 };
+            let (column, others) = std::mem::take(&mut rest).split_at_mut(len);
+            rest = others;
+            column
+        };
+        Parts { keys, boxes: [next(0), next(1), next(2), next(3), next(4), next(5), next(6)] }
+    }
+
+    pub fn get<V: Vector>(&self, position: usize) -> (u32, Bounds<V>) {
+        let number = |column| self.numbers[(1 + column) * self.stride + position];
+        let (min, max) =
+            (V::array(|axis| number(1 + 2 * axis)), V::array(|axis| number(2 + 2 * axis)));
+        (number(0).to_bits() & !ENTRY, Bounds { min, max })
+    }
+
+    #[inline(always)]
+    pub fn set<V: Vector>(&mut self, position: usize, entry: u32, bounds: Bounds<V>) {
+        let boxes = self.parts::<V>().boxes;
+        boxes[0][position] = f32::from_bits(entry | ENTRY);
         for axis in 0..V::DIM {
-            self.columns[min_column(axis)][self.len] = bounds.min[axis];
-            self.columns[max_column(axis)][self.len] = bounds.max[axis];
+            boxes[1 + 2 * axis][position] = bounds.min[axis];
+            boxes[2 + 2 * axis][position] = bounds.max[axis];
         }
+    }
+
+    #[inline(always)]
+    pub fn push<V: Vector>(&mut self, entry: u32, bounds: Bounds<V>) {
+        if self.len == self.capacity {
+            *self = self.copy_of::<V>(Span { start: 0, len: self.len }, self.len * 2 + 64);
+        }
+        self.set(self.len, entry, bounds);
         self.len += 1;
     }
 
+    /// New columns that hold a copy of `span`.
+    #[cold]
+    pub fn copy_of<V: Vector>(&mut self, span: Span, capacity: usize) -> Self {
+        let mut copy = Self::new();
+        copy.reset::<V>(capacity);
+        let pairs = copy.parts::<V>().boxes.into_iter().zip(self.parts::<V>().boxes);
+        for (to, from) in pairs.take(box_columns::<V>()) {
+            to[..span.len].copy_from_slice(&from[span.start..][..span.len]);
+        }
+        copy.len = span.len;
+        copy
+    }
+
+    /// There must be room for them.
     #[inline(always)]
     pub fn push_lanes<S: Simd, V: Vector>(&mut self, simd: S, node: &Node<V>, lanes: Lanes) {
         let (low, high) = simd.split_mask32x16(lanes.mask(simd));
         let (start, middle) = (self.len, self.len + Lanes(lanes.0 & 0xff).len());
-        for (index, column) in self.columns[..1 + 2 * V::DIM].iter_mut().enumerate() {
+        let mut parts = self.parts::<V>();
+        for (index, column) in parts.boxes[..box_columns::<V>()].iter_mut().enumerate() {
             let row = match index {
                 0 => f32x16::from_bits(u32x16::load_array_ref(simd, &node.children)),
                 _ => node.side(simd, index % 2 == 0, (index - 1) / 2),
@@ -112,102 +214,115 @@ impl Columns {
         self.len += lanes.len();
     }
 
-    /// A leaf that holds the boxes of `span`.
+    /// Makes `node` a leaf that holds the boxes of `span`.
     #[inline(always)]
-    pub fn leaf<S: Simd, V: Vector>(&self, simd: S, span: Span) -> Node<V> {
-        let mut node = Node::<V>::empty();
-        let range = span.start..span.start + WIDTH;
-        node.children = f32x16::from_slice(simd, &self.columns[0][range.clone()]).to_bits().into();
+    pub fn write_leaf<S: Simd, V: Vector>(&mut self, simd: S, span: Span, node: &mut Node<V>) {
+        let (parts, used) = (self.parts::<V>(), Lanes::first(span.len).mask(simd));
+        let (range, infinity) =
+            (span.start..span.start + WIDTH, f32x16::splat(simd, f32::INFINITY));
+        node.children = f32x16::from_slice(simd, &parts.boxes[0][range.clone()]).to_bits().into();
         for axis in 0..V::DIM {
-            node.sides[0][axis].copy_from_slice(&self.columns[min_column(axis)][range.clone()]);
-            node.sides[1][axis].copy_from_slice(&self.columns[max_column(axis)][range.clone()]);
+            let min = f32x16::from_slice(simd, &parts.min(axis)[range.clone()]);
+            let max = f32x16::from_slice(simd, &parts.max(axis)[range.clone()]);
+            node.sides[0][axis] = used.select(min, infinity).into();
+            node.sides[1][axis] = used.select(max, -infinity).into();
         }
-        node.only(simd, Lanes::first(span.len))
     }
 
     /// The box around twice the centres, for a span of a block or more.
     #[inline(always)]
-    pub fn centres<S: Simd, V: Vector>(&self, simd: S, span: Span) -> Bounds<V> {
+    pub fn centres<S: Simd, V: Vector>(&mut self, simd: S, span: Span) -> Bounds<V> {
+        let (parts, last) = (self.parts::<V>(), span.start + span.len - BLOCK);
+        let mut low = V::array(
+            #[inline(always)]
+            |axis| parts.centres(simd, axis, last),
+        );
+        let mut high = low;
+        for block in 0..(span.len - 1) / BLOCK {
+            for axis in 0..V::DIM {
+                let centres = parts.centres(simd, axis, span.start + block * BLOCK);
+                (low[axis], high[axis]) = (low[axis].min(centres), high[axis].max(centres));
+            }
+        }
         let mut centres = Bounds::<V>::empty();
         for axis in 0..V::DIM {
-            let min = &self.columns[min_column(axis)][span.start..][..span.len];
-            let max = &self.columns[max_column(axis)][span.start..][..span.len];
-            let last = load(simd, min, span.len - BLOCK) + load(simd, max, span.len - BLOCK);
-            let (mut low, mut high) = (last, last);
-            for (min, max) in min.as_chunks().0.iter().zip(max.as_chunks().0) {
-                let centre = f32x8::load_array_ref(simd, min) + f32x8::load_array_ref(simd, max);
-                (low, high) = (low.min(centre), high.max(centre));
-            }
-            (centres.min[axis], centres.max[axis]) = (low.reduce_min(), high.reduce_max());
+            (centres.min[axis], centres.max[axis]) =
+                (low[axis].reduce_min(), high[axis].reduce_max());
         }
         centres
     }
 
-    /// Makes twice the centre on `axis` the key.
+    /// Makes twice the centre on `axis` the key, and tallies it.
     #[inline(always)]
-    pub fn key_by_centre<S: Simd>(&mut self, simd: S, span: Span, axis: usize) {
-        let padded = span.len.next_multiple_of(BLOCK);
-        let min = &self.columns[min_column(axis)][span.start..][..padded];
-        let max = &self.columns[max_column(axis)][span.start..][..padded];
-        for (block, keys) in self.keys[..padded].as_chunks_mut().0.iter_mut().enumerate() {
-            let at = block * BLOCK;
-            let centres = load(simd, min, at) + load(simd, max, at);
-            let infinity = f32x8::splat(simd, f32::INFINITY);
-            within(simd, span.len - at).select(centres, infinity).store_array(keys);
-        }
+    pub fn key_by_centre<S: Simd>(
+        &mut self,
+        simd: S,
+        span: Span,
+        axis: usize,
+        pivot: f32,
+    ) -> Tally {
+        let (keys, boxes) = self.numbers.split_at_mut(self.stride);
+        let (min, max) = boxes[(1 + 2 * axis) * self.stride + span.start..].split_at(self.stride);
+        tally(
+            simd,
+            span.len,
+            pivot,
+            #[inline(always)]
+            |at| store_keys(simd, keys, at, span.len, load(simd, min, at) + load(simd, max, at)),
+        )
     }
 
     /// Makes the longest side the key, and returns its mean and its maximum.
     #[inline(always)]
     pub fn key_by_size<S: Simd, V: Vector>(&mut self, simd: S, span: Span) -> (f32, f32) {
-        let zero = f32x8::splat(simd, 0.0);
+        let (parts, zero) = (self.parts::<V>(), f32x8::splat(simd, 0.0));
         let (mut sum, mut most) = (zero, zero);
-        for at in (0..span.len).step_by(BLOCK) {
-            let mut size = zero;
+        for block in 0..span.len.div_ceil(BLOCK) {
+            let (at, mut size) = (block * BLOCK, zero);
             for axis in 0..V::DIM {
-                let min = load(simd, &self.columns[min_column(axis)], span.start + at);
-                size = size.max(load(simd, &self.columns[max_column(axis)], span.start + at) - min);
+                let min = load(simd, parts.min(axis), span.start + at);
+                size = size.max(load(simd, parts.max(axis), span.start + at) - min);
             }
-            let live = within(simd, span.len - at);
-            (sum, most) = (sum + live.select(size, zero), most.max(live.select(size, zero)));
-            let keys = live.select(size, f32x8::splat(simd, f32::INFINITY));
-            keys.store_slice(&mut self.keys[at..at + BLOCK]);
+            store_keys(simd, parts.keys, at, span.len, size);
+            let size = within(simd, span.len - at).select(size, zero);
+            (sum, most) = (sum + size, most.max(size));
         }
         (sum.reduce_sum() / span.len as f32, most.reduce_max())
     }
 
     #[inline(always)]
+    pub fn keys(&self, len: usize) -> &[f32] {
+        &self.numbers[..len]
+    }
+
+    #[inline(always)]
     pub fn tally<S: Simd>(&self, simd: S, len: usize, pivot: f32) -> Tally {
-        let infinity = f32x8::splat(simd, f32::INFINITY);
-        let (mut below, mut last, mut first) = (i32x8::splat(simd, 0), -infinity, infinity);
-        for keys in self.keys[..len.next_multiple_of(BLOCK)].as_chunks().0 {
-            let keys = f32x8::load_array_ref(simd, keys);
-            let is_below = keys.simd_lt(pivot);
-            below -= is_below.to_vector();
-            last = last.max(is_below.select(keys, -infinity));
-            first = first.min(is_below.select(infinity, keys));
-        }
-        Tally {
-            below: below.reduce_sum() as usize,
-            last_below: last.reduce_max(),
-            first_above: first.reduce_min(),
-        }
+        tally(
+            simd,
+            len,
+            pivot,
+            #[inline(always)]
+            |at| load(simd, &self.numbers, at),
+        )
     }
 
     /// The key that `rank` others come before.
     #[cold]
-    pub fn key_at_rank(&mut self, span: Span, rank: usize) -> f32 {
-        let copy = &mut self.columns[0][span.start + span.len..][..span.len];
-        copy.copy_from_slice(&self.keys[..span.len]);
-        *copy.select_nth_unstable_by(rank, f32::total_cmp).1
+    pub fn key_at_rank(&mut self, len: usize, rank: usize) -> f32 {
+        let spare = len.next_multiple_of(BLOCK);
+        self.numbers.copy_within(..len, spare);
+        *self.numbers[spare..][..len].select_nth_unstable_by(rank, f32::total_cmp).1
     }
 
     /// Puts the first `count` keys that equal `pivot` below it.
-    pub fn lower_ties(&mut self, len: usize, pivot: f32, mut count: usize) {
-        for key in &mut self.keys[..len] {
-            let lowered = (*key == pivot) & (count > 0);
-            *key = if lowered { f32::NEG_INFINITY } else { *key };
-            count -= usize::from(lowered);
+    #[inline(always)]
+    pub fn lower_ties<S: Simd>(&mut self, simd: S, len: usize, pivot: f32, mut count: usize) {
+        for keys in self.numbers[..len.next_multiple_of(BLOCK)].as_chunks_mut().0 {
+            let mut ties = f32x8::load_array_ref(simd, keys).simd_eq(pivot).to_bitmask();
+            while ties != 0 && count > 0 {
+                keys[ties.trailing_zeros() as usize % BLOCK] = f32::NEG_INFINITY;
+                (ties, count) = (ties & (ties - 1), count - 1);
+            }
         }
     }
 
@@ -225,19 +340,14 @@ impl Columns {
         let flip = mask32x8::splat(simd, lower_moves);
         let top = span.start + span.len + PADDING;
         let (mut kept, mut moved) = (span.start, top);
-        let keys = self.keys[..span.len.next_multiple_of(BLOCK)].as_chunks().0;
-        // One length for all columns lets one bounds check serve them all.
-        let room = top + span.len / 2 + BLOCK;
-        let mut columns =
-            self.columns.each_mut().map(|column| column.get_mut(..room).unwrap_or_default());
-        for column in &columns[..1 + 2 * V::DIM] {
-            assert!(column.len() == room);
-        }
-        for (block, keys) in keys.iter().enumerate() {
+        let Parts { keys, mut boxes } = self.parts::<V>();
+        for (block, keys) in
+            keys[..span.len.next_multiple_of(BLOCK)].as_chunks().0.iter().enumerate()
+        {
             let live = within(simd, span.len - block * BLOCK);
             let stays = (f32x8::load_array_ref(simd, keys).simd_lt(pivot) ^ flip) & live;
             let leaves = live ^ stays;
-            for column in &mut columns[..1 + 2 * V::DIM] {
+            for column in &mut boxes[..box_columns::<V>()] {
                 let values = load(simd, column, span.start + block * BLOCK);
                 store_chosen(column, kept, values, stays);
                 store_chosen(column, moved, values, leaves);
@@ -248,17 +358,5 @@ impl Columns {
         let kept = Span { start: span.start, len: kept - span.start };
         let moved = Span { start: top, len: moved - top };
         if lower_moves { [moved, kept] } else { [kept, moved] }
-    }
-
-    /// New columns that hold a copy of `span`.
-    #[cfg(feature = "rayon")]
-    pub fn copy_of<V: Vector>(&self, span: Span) -> Self {
-        let mut copy = Self::new();
-        copy.reset::<V>(span.len);
-        for (to, from) in copy.columns.iter_mut().zip(&self.columns).take(1 + 2 * V::DIM) {
-            to[..span.len].copy_from_slice(&from[span.start..][..span.len]);
-        }
-        copy.len = span.len;
-        copy
     }
 }

@@ -71,9 +71,8 @@ pub fn choose<S: Simd, V: Vector>(
     if sort_out && let Some(cut) = cut_off_giants::<S, V>(simd, columns, span, target, high - low) {
         return cut;
     }
-    columns.key_by_centre(simd, span, axis);
     let pivot = (low + high) * 0.5;
-    let tally = columns.tally(simd, span.len, pivot);
+    let tally = columns.key_by_centre(simd, span, axis, pivot);
     // A cut through a gap between clusters is worth uneven nodes.
     let in_gap =
         (tally.first_above - tally.last_below) * lesser(span.len, 256) as f32 > (high - low) * 8.0;
@@ -102,16 +101,19 @@ fn cut_off_giants<S: Simd, V: Vector>(
     if largest <= pivot {
         return None;
     }
-    let tally = columns.tally(simd, span.len, pivot);
-    if span.len - tally.below < 2 {
+    // Their own nodes would cover all the space once more, so they must cover more than that now.
+    let share_of_space = |size: f32| lesser(size * 2.0 / doubled_extent, 1.0).powi(2);
+    let giants = columns.keys(span.len).iter().filter(|&&size| size >= pivot);
+    if giants.map(|&size| share_of_space(size)).sum::<f32>() < 2.0 {
         return None;
     }
+    let tally = columns.tally(simd, span.len, pivot);
     let mut share = Share::near(tally.below, span.len, target, true);
     if share.allows(tally.below) {
         return Some(Cut { pivot, below: tally.below, parts: share.parts });
     }
     share.ideal = tally.below.clamp(share.least, share.most);
-    let pivot = columns.key_at_rank(span, share.ideal);
+    let pivot = columns.key_at_rank(span.len, share.ideal);
     Some(cut_at_key(simd, columns, span, share, pivot))
 }
 
@@ -141,7 +143,7 @@ fn search<S: Simd>(
             (high, through) = (tally.last_below, tally.below);
         }
     }
-    let pivot = if low == high { low } else { columns.key_at_rank(span, share.ideal) };
+    let pivot = if low == high { low } else { columns.key_at_rank(span.len, share.ideal) };
     cut_at_key(simd, columns, span, share, pivot)
 }
 
@@ -155,6 +157,6 @@ fn cut_at_key<S: Simd>(
     pivot: f32,
 ) -> Cut {
     let below = columns.tally(simd, span.len, pivot).below;
-    columns.lower_ties(span.len, pivot, share.ideal - below);
+    columns.lower_ties(simd, span.len, pivot, share.ideal - below);
     Cut { pivot, below: share.ideal, parts: share.parts }
 }

@@ -9,7 +9,7 @@ use fearless_simd::{Simd, dispatch};
 
 pub use columns::Columns;
 
-use super::{Hierarchy, Lanes, MAX_HEIGHT, MIN_CHILDREN, Node, Place, WIDTH};
+use super::{ENTRY, Hierarchy, Lanes, MAX_HEIGHT, MIN_CHILDREN, Place, WIDTH};
 use crate::Vector;
 use columns::Span;
 
@@ -122,19 +122,16 @@ impl<V: Vector> Hierarchy<V> {
         level: u8,
         fewest_children: usize,
     ) -> u32 {
-        let (node, bounds);
+        let node = self.allocate(level);
         if level == 0 {
-            let leaf = columns.leaf(simd, span);
-            node = self.allocate(leaf, Lanes::first(span.len), 0);
-            bounds = leaf.bounds(simd);
+            self.link_mut(node).used = Lanes::first(span.len);
+            columns.write_leaf(simd, span, &mut self.nodes[node as usize]);
         } else {
-            node = self.allocate(Node::empty(), Lanes(0), level);
             let parts =
                 span.len.div_ceil(comfortable_load(level - 1)).clamp(fewest_children, WIDTH);
             self.divide(simd, columns, span, node, Target { level: level - 1, parts }, true);
-            bounds = self.node(node).bounds(simd);
         }
-        self.link_mut(node).bounds = bounds;
+        self.link_mut(node).bounds = self.node(node).bounds(simd);
         node
     }
 
@@ -175,15 +172,15 @@ impl<V: Vector> Hierarchy<V> {
 
     /// Tells the entries of a new subtree where they are, and its nodes their layers.
     fn connect(&mut self, node: u32) {
-        let link = *self.link(node);
-        for place in self.places_in(node) {
-            match link.level {
-                0 => {
-                    let entry = self.entry(place);
-                    self.places[entry as usize] = place;
-                }
-                _ => self.connect(self.child(place)),
+        let link = self.link(node);
+        if link.level == 0 {
+            // A new leaf uses its first lanes.
+            let entries = &self.nodes[node as usize].children[..link.used.len()];
+            for (lane, &entry) in entries.iter().enumerate() {
+                self.places[(entry & !ENTRY) as usize] = Place::new(node, lane);
             }
+        } else {
+            self.places_in(node).for_each(|place| self.connect(self.child(place)));
         }
         self.mend_layers(node);
     }

@@ -3,7 +3,7 @@
 use fearless_simd::Simd;
 
 use super::{Columns, Span, Target};
-use crate::tree::hierarchy::{Hierarchy, Lanes, Node};
+use crate::tree::hierarchy::{Hierarchy, Lanes};
 use crate::{Vector, threads};
 
 /// Whether `len` of `total` boxes are worth copying to another thread: a few such pieces for each
@@ -22,7 +22,7 @@ impl<V: Vector> Hierarchy<V> {
         parent: u32,
         [first, second]: [(Span, Target); 2],
     ) {
-        let mut copy = columns.copy_of::<V>(first.0);
+        let mut copy = columns.copy_of::<V>(first.0, first.0.len);
         let (level, total) = (self.link(parent).level, self.len);
         // The first piece gets the first lanes, though its nodes arrive last.
         let used = self.link(parent).used;
@@ -34,7 +34,7 @@ impl<V: Vector> Hierarchy<V> {
             || {
                 let mut branch = Self { len: total, ..Self::new() };
                 branch.reserve_nodes(first.0.len);
-                let top = branch.allocate(Node::empty(), Lanes(0), level);
+                let top = branch.allocate(level);
                 branch.divide(simd, &mut copy, Span { start: 0, ..first.0 }, top, first.1, false);
                 (branch, top)
             },
@@ -48,12 +48,12 @@ impl<V: Vector> Hierarchy<V> {
         for place in branch.places_in(top) {
             let original = branch.child(place);
             let link = branch.link(original);
-            let copy = match link.level {
-                0 => self.allocate(*branch.node(original), link.used, 0),
-                level => self.allocate(Node::empty(), Lanes(0), level),
-            };
+            let copy = self.allocate(link.level);
             self.attach(parent, copy, link.bounds);
-            if link.level > 0 {
+            if link.level == 0 {
+                self.nodes[copy as usize] = *branch.node(original);
+                self.link_mut(copy).used = link.used;
+            } else {
                 self.graft(copy, branch, original);
             }
         }
