@@ -12,6 +12,9 @@ use crate::ours::aabb;
 
 pub fn bytes<V: Vector, const D: usize>() -> Rows {
     let world = Scene::Scattered.world::<D>(BOXES, 0);
+    // Edits use scratch space that belongs to the thread. It is grown here, before counting.
+    let mut warm_up = Tree::<V, ()>::new();
+    world.boxes.iter().for_each(|&bounds| _ = warm_up.insert(aabb(bounds), ()));
     // No `f32` is a third away from another.
     let row = |(name, shift, target): (&str, f64, usize)| {
         let place = |bounds| aabb::<V, D>(bounds).translated(V::splat(shift));
