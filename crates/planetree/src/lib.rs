@@ -1,4 +1,48 @@
 //! Collision detection with a self-balancing tree of boxes and true half-spaces, in 2D and 3D.
+//!
+//! ```
+//! use planetree::{Aabb3, HalfSpace3, Tree3};
+//!
+//! let mut tree = Tree3::new();
+//! tree.insert(Aabb3::from_center([0.0, 5.0, 0.0], [1.0; 3])?, "gull");
+//! let anchor = tree.insert(Aabb3::from_center([0.0, -5.0, 0.0], [1.0; 3])?, "anchor");
+//!
+//! let sea = HalfSpace3::from_coefficients(0.0, 1.0, 0.0, 0.0)?; // solid where y <= 0
+//! assert!(tree.overlaps(sea).eq([(anchor, &"anchor")]));
+//! # Ok::<(), planetree::Error>(())
+//! ```
+//!
+//! # Where to start
+//!
+//! | To find | Use |
+//! | --- | --- |
+//! | The boxes in a region, on a ray or near a point; all pairs that touch now | [`Tree`] |
+//! | The pairs that began and ended since the last frame | [`BroadPhase`] |
+//! | The distance, depth or contacts of two shapes | [`Shape::at`], then [`Posed`] |
+//! | What is behind a plane, or in view | [`HalfSpace`], [`Frustum`] |
+//!
+//! Each type has an alias for 2D and one for 3D, such as [`Tree2`] and [`Tree3`]. The manuals are
+//! in the repository's `docs` folder.
+//!
+//! # Conventions
+//!
+//! - Numbers are `f64`, in any unit, and coordinates go up to [`MAX_COORDINATE`]. Where a vector is
+//!   taken as `impl Into<V>`, pass an array or a [`glam`] vector.
+//! - Boxes and solids are closed: touching counts as a hit, at distance 0.
+//! - A half-space is the solid `n · x <= w`. Its normal points to the open side.
+//! - Bad values are refused where they enter, by an [`Error`], with nothing changed.
+//! - The same calls give the same results in the same order, at every SIMD level and thread count.
+//!   Ties go to the lowest id.
+//!
+//! # Cargo features
+//!
+//! None is on by default.
+//!
+//! | Feature | Adds |
+//! | --- | --- |
+//! | `rayon` | Threads for large builds, pair searches, batches of queries and steps |
+//! | `serde` | Stored forms of the geometry, [`Tree`] and [`BroadPhase`] |
+//! | `mint` | Conversions between glam's types and those of `mint` |
 
 mod broad_phase;
 mod error;
@@ -21,3 +65,7 @@ pub use tree::{
     Flow, Hit, MAX_LEN, NodeRef, Overlaps, ProxyId, QueryCost, Region, Stats, Tree, Tree2, Tree3,
     View, box_distance, max_height,
 };
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;
