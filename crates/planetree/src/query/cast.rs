@@ -70,7 +70,7 @@ fn touching_slack<V: Vector>(a: &Posed<'_, V>, b: &Posed<'_, V>) -> f64 {
         (Form::HalfSpace(a), Form::HalfSpace(b)) => (0.0, a.offset().abs() + b.offset().abs()),
     };
     let position = greater(a.pose.translation().max_abs(), b.pose.translation().max_abs());
-    4.0 * error + ROUNDING * (position + reach)
+    2.0 * error + ROUNDING * (position + reach)
 }
 
 /// `travel` is a fraction of `displacement`.

@@ -10,11 +10,11 @@ use crate::{HalfSpace, Pose, Vector};
 /// The rounding of a few operations, as a share of the numbers in them.
 pub const ROUNDING: f64 = 8.0 * f64::EPSILON;
 
-/// A quarter of the documented error of a distance between shapes of these sizes.
+/// Half of the documented error of a distance between shapes of these sizes.
 #[inline(always)]
 pub fn accuracy(a: f64, b: f64) -> f64 {
     let (small, large) = if a < b { (a, b) } else { (b, a) };
-    0.25e-6 * small + 0.25e-9 * large
+    0.5e-6 * small + 0.5e-9 * large
 }
 
 pub enum Route<'a, V: Vector> {

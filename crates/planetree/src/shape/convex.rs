@@ -1,11 +1,9 @@
 //! What the queries need to know about a convex shape.
 
-use std::hint::select_unpredictable;
-
 use super::{ConvexHull, Cuboid, Custom, Lathe, Patch, Segment, Triangle};
 use crate::Vector;
 use crate::geometry::directions::{axis, split};
-use crate::geometry::{greater, lesser};
+use crate::geometry::{greater, lesser, on_all_axes};
 
 /// A convex set in its own coordinates. Only `support` is needed; the rest makes queries faster,
 /// or gives them more contacts.
@@ -35,12 +33,25 @@ pub(crate) trait Convex<V: Vector> {
 
 /// A shape with so few faces and edges that it pays to try each as a separating axis.
 pub(crate) trait Faceted<V: Vector> {
+    /// How many directions of edges there are.
+    const EDGES: usize;
+
     /// The least and greatest of `axis · x` over the shape.
     fn interval(&self, axis: V) -> (f64, f64);
-    /// Unit face normals, each with the shape's interval, or with -∞ for a side that is no face.
-    fn slabs(&self) -> impl Iterator<Item = (V, (f64, f64))>;
-    /// The directions of the edges, in 3D.
-    fn edges(&self) -> impl Iterator<Item = V>;
+    fn slab_count(&self) -> usize;
+    /// A unit face normal and the shape's interval along it, with -∞ for a side that is no face.
+    fn slab(&self, index: usize) -> (V, (f64, f64));
+    /// The direction of an edge, in 3D.
+    fn edge(&self, index: usize) -> V;
+    /// Every corner.
+    fn corners(&self) -> impl Iterator<Item = V> + Clone;
+
+    /// Which slab is farthest from a shape with these corners, if it is quicker to find than
+    /// trying them all.
+    #[inline(always)]
+    fn widest_slab(&self, _corners: impl Iterator<Item = V> + Clone) -> Option<usize> {
+        None
+    }
 }
 
 /// A signed distance, and the unit normal along which it is measured.
@@ -93,21 +104,8 @@ pub(crate) struct Span {
 impl Span {
     pub const ALL: Self = Self { enter: f64::NEG_INFINITY, leave: f64::INFINITY };
 
-    /// Adds a plane that the line starts `height` above and nears at `speed`. Returns whether the
-    /// line now enters by it.
-    #[inline(always)]
-    pub fn clip(&mut self, height: f64, speed: f64) -> bool {
-        // A parallel line enters at ±∞, or at NaN, which is ignored, if it lies in the plane.
-        let at = height / (speed + 0.0);
-        let enter = select_unpredictable(speed >= 0.0, at, f64::NEG_INFINITY);
-        let is_last = enter > self.enter;
-        self.enter = greater(enter, self.enter);
-        self.leave = lesser(select_unpredictable(speed >= 0.0, f64::INFINITY, at), self.leave);
-        is_last
-    }
-
-    /// As `clip`, for two parallel planes: the line is between them from `low / speed` to
-    /// `high / speed`.
+    /// Adds two parallel planes, which the line is between from `low / speed` to `high / speed`.
+    /// Returns whether it now enters by one of them.
     #[inline(always)]
     pub fn clip_slab(&mut self, low: f64, high: f64, speed: f64) -> bool {
         if speed == 0.0 {
@@ -214,6 +212,20 @@ impl<V: Vector> Core<V> {
         matches!(self, Self::Lathe(_) | Self::Custom(_))
     }
 
+    /// Whether `point` is known to be within `slack` of it.
+    #[inline(always)]
+    pub fn holds(&self, point: V, slack: f64) -> bool {
+        match self {
+            Self::Cuboid(it) => on_all_axes::<V>(|i| point[i].abs() <= it.half[i] + slack),
+            _ => self.distance(point) <= slack,
+        }
+    }
+
+    #[inline(never)]
+    fn distance(&self, point: V) -> f64 {
+        self.gap(point).map_or(f64::INFINITY, |gap| gap.distance)
+    }
+
     /// Whether a patch of it may have more than four corners.
     #[inline(always)]
     pub fn has_large_faces(&self) -> bool {
@@ -268,8 +280,11 @@ impl<V: Vector> Convex<V> for Core<V> {
 /// The least and greatest of `axis · x` over `points`.
 #[inline(always)]
 pub(super) fn interval_of<V: Vector>(points: &[V], axis: V) -> (f64, f64) {
+    // Two minima compile without branches, where a minimum and a maximum do not.
     let first = points[0].dot(axis);
-    points[1..].iter().fold((first, first), |(low, high), point| {
-        (lesser(point.dot(axis), low), greater(point.dot(axis), high))
-    })
+    let (mut low, mut minus_high) = (first, -first);
+    for point in &points[1..] {
+        (low, minus_high) = (lesser(point.dot(axis), low), lesser(-point.dot(axis), minus_high));
+    }
+    (low, -minus_high)
 }

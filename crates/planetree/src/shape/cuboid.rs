@@ -69,11 +69,13 @@ impl<V: Vector> Convex<V> for Cuboid<V> {
     }
 
     fn creases(&self, visit: &mut dyn FnMut(Crease<V>)) {
-        self.edges().map(Crease::Edge).for_each(visit);
+        (0..3).map(axis).map(Crease::Edge).for_each(visit);
     }
 }
 
 impl<V: Vector> Faceted<V> for Cuboid<V> {
+    const EDGES: usize = 3;
+
     #[inline(always)]
     fn interval(&self, axis: V) -> (f64, f64) {
         let reach = V::from_fn(|i| axis[i].abs()).dot(self.half);
@@ -81,12 +83,22 @@ impl<V: Vector> Faceted<V> for Cuboid<V> {
     }
 
     #[inline(always)]
-    fn slabs(&self) -> impl Iterator<Item = (V, (f64, f64))> {
-        (0..V::DIM).map(|i| (axis(i), (-self.half[i], self.half[i])))
+    fn slab_count(&self) -> usize {
+        V::DIM
     }
 
     #[inline(always)]
-    fn edges(&self) -> impl Iterator<Item = V> {
-        (0..V::DIM).map(axis)
+    fn slab(&self, index: usize) -> (V, (f64, f64)) {
+        (axis(index), (-self.half[index], self.half[index]))
+    }
+
+    #[inline(always)]
+    fn edge(&self, index: usize) -> V {
+        axis(index)
+    }
+
+    #[inline(always)]
+    fn corners(&self) -> impl Iterator<Item = V> + Clone {
+        (0..1 << V::DIM).map(|bits| V::from_fn(|i| self.half[i] * [-1.0, 1.0][bits >> i & 1]))
     }
 }

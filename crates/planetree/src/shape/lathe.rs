@@ -1,3 +1,5 @@
+use std::hint::select_unpredictable;
+
 use glam::DVec2;
 
 use super::{Convex, Crease, Entry, Gap, Patch, ShapeKind, Span};
@@ -75,8 +77,13 @@ fn level<V: Vector>(vector: V) -> DVec2 {
 impl<V: Vector> Convex<V> for Lathe {
     #[inline(always)]
     fn support(&self, direction: V) -> V {
-        let (outward, profile) = to_profile(direction);
-        from_profile(outward, self.rim(usize::from(self.flank.perp_dot(profile) > 0.0)))
+        // Searches wait on this, so the root and the division run side by side.
+        let squared = level(direction).length_squared() + NEGLIGIBLE * NEGLIGIBLE;
+        let (length, inverse) = (squared.sqrt(), 1.0 / squared);
+        let is_top = self.flank.x * direction[1] > self.flank.y * length;
+        let radius = select_unpredictable(is_top, self.radii[1], self.radii[0]);
+        let height = select_unpredictable(is_top, self.half_height, -self.half_height);
+        from_profile(level(direction) * inverse * length, DVec2::new(radius, height))
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use crate::Vector;
 use crate::geometry::directions::{
     NEGLIGIBLE, across, axis, clamp, cross_dot, perp, perpendicular, split, unit,
 };
-use crate::geometry::greater;
+use crate::geometry::{greater, lesser};
 
 /// A straight line between two points: the core of a capsule.
 #[derive(Clone, Copy, Debug)]
@@ -40,6 +40,13 @@ impl<V: Vector> Segment<V> {
     #[inline(always)]
     pub fn grown_entry(&self, radius: f64, origin: V, direction: V) -> Entry<V> {
         let offset = origin - self.ends[0];
+        if V::DIM == 2 {
+            // Most rays pass with both ends clear on one side.
+            let [a, b] = self.ends.map(|end| perp(direction).dot(end - origin));
+            if (lesser(a, b) > radius) | (greater(a, b) < -radius) {
+                return Entry::Miss;
+            }
+        }
         let (aside, drift) = (across(offset, self.direction), across(direction, self.direction));
         let mut along = offset.dot(self.direction);
         let excess = aside.dot(aside) - radius * radius;
@@ -52,7 +59,13 @@ impl<V: Vector> Segment<V> {
             if (closing <= NEGLIGIBLE) | (discriminant < 0.0) {
                 return Entry::Miss;
             }
-            let distance = excess / (closing + discriminant.sqrt());
+            let distance = match V::DIM {
+                2 => {
+                    let side = perp(self.direction);
+                    (side.dot(offset).abs() - radius) / side.dot(direction).abs()
+                }
+                _ => excess / (closing + discriminant.sqrt()),
+            };
             along += distance * direction.dot(self.direction);
             if (0.0..=self.length).contains(&along) {
                 let normal = if V::DIM == 2 {
@@ -104,19 +117,31 @@ impl<V: Vector> Convex<V> for Segment<V> {
 }
 
 impl<V: Vector> Faceted<V> for Segment<V> {
+    const EDGES: usize = 1;
+
     #[inline(always)]
     fn interval(&self, axis: V) -> (f64, f64) {
         interval_of(&self.ends, axis)
     }
 
     #[inline(always)]
-    fn slabs(&self) -> impl Iterator<Item = (V, (f64, f64))> {
-        let side = (V::DIM == 2).then(|| perp(self.direction));
-        side.map(|side| (side, (side.dot(self.ends[0]), side.dot(self.ends[0])))).into_iter()
+    fn slab_count(&self) -> usize {
+        usize::from(V::DIM == 2)
     }
 
     #[inline(always)]
-    fn edges(&self) -> impl Iterator<Item = V> {
-        std::iter::once(self.direction)
+    fn slab(&self, _: usize) -> (V, (f64, f64)) {
+        let side = perp(self.direction);
+        (side, (side.dot(self.ends[0]), side.dot(self.ends[0])))
+    }
+
+    #[inline(always)]
+    fn edge(&self, _: usize) -> V {
+        self.direction
+    }
+
+    #[inline(always)]
+    fn corners(&self) -> impl Iterator<Item = V> + Clone {
+        self.ends.iter().copied()
     }
 }

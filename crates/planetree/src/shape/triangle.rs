@@ -2,6 +2,7 @@ use super::convex::interval_of;
 use super::{Convex, Core, Crease, Entry, Faceted, Gap, Patch, Segment};
 use crate::Vector;
 use crate::geometry::directions::{across, axis, clamp, cross, greatest, split, unit};
+use crate::geometry::greater;
 
 /// A triangle in 3D that has some area.
 #[derive(Clone, Copy, Debug)]
@@ -30,11 +31,6 @@ impl<V: Vector> Triangle<V> {
         let base = Segment::new(corners[longest], corners[(longest + 1) % 3]);
         (base, cross(edge(longest), across(edge(longest + 1), base.direction)))
     }
-
-    #[inline(always)]
-    fn edge(&self, index: usize) -> V {
-        self.corners[(index + 1) % 3] - self.corners[index]
-    }
 }
 
 impl<V: Vector> Convex<V> for Triangle<V> {
@@ -43,7 +39,7 @@ impl<V: Vector> Convex<V> for Triangle<V> {
         self.corners[greatest(self.corners.iter().map(|corner| corner.dot(direction))).0]
     }
 
-    #[inline]
+    #[inline(always)]
     fn gap(&self, point: V) -> Option<Gap<V>> {
         let offsets = self.corners.map(|corner| point - corner);
         let height = offsets[0].dot(self.normal);
@@ -52,22 +48,32 @@ impl<V: Vector> Convex<V> for Triangle<V> {
         if is_within(0) & is_within(1) & is_within(2) {
             return Some(face);
         }
-        let from_edges = [0, 1, 2].map(|i| {
-            let edge = self.edge(i);
-            offsets[i] - edge * clamp(offsets[i].dot(edge) / edge.dot(edge), 0.0, 1.0)
+        let beyond = |i: usize| {
+            let along = offsets[i].dot(self.edge(i)) / self.edge(i).dot(self.edge(i));
+            (along, along - clamp(along, 0.0, 1.0))
+        };
+        let places = [beyond(0), beyond(1), beyond(2)];
+        let from_edge = |i: usize| offsets[i] - self.edge(i) * (places[i].0 - places[i].1);
+        let (i, _) = greatest((0..3).map(|i| -from_edge(i).dot(from_edge(i))));
+        // Built from its parts, the normal stays square to the edge however near the point is.
+        let (edge, outward) = (self.edge(i), cross(self.edge(i), self.normal));
+        let side = offsets[i].dot(outward) / edge.dot(edge);
+        let side = if places[i].1 == 0.0 { greater(side, 0.0) } else { side };
+        let gap = Gap::spanning(self.normal * height + outward * side + edge * places[i].1, || {
+            face.normal
         });
-        let (nearest, _) = greatest(from_edges.iter().map(|offset| -offset.dot(*offset)));
-        let gap = Gap::spanning(from_edges[nearest], || face.normal);
-        // So close to the rim, the direction to it is only rounding.
-        let is_on_rim = gap.distance <= 1e-11 * self.edge(nearest).max_abs();
+        // So close to a corner, the direction to it is only rounding.
+        let is_on_rim = gap.distance <= 1e-12 * edge.max_abs();
         Some(if is_on_rim { face } else { gap })
     }
 
     #[inline]
     fn entry(&self, origin: V, direction: V) -> Option<Entry<V>> {
         let climb = direction.dot(self.normal);
+        let offset = self.corners[0] - origin;
         if climb.abs() < 1e-7 {
-            return None;
+            let reach = offset.max_abs() + self.edge(0).max_abs() + self.edge(2).max_abs();
+            return (offset.dot(self.normal).abs() > 1e-6 * reach).then_some(Entry::Miss);
         }
         // Seen along the ray. Two triangles get exactly opposite areas for an edge that they
         // share, so no ray passes between them.
@@ -76,7 +82,7 @@ impl<V: Vector> Convex<V> for Triangle<V> {
         let seen = self.corners.map(|it| ((it - origin).dot(right), (it - origin).dot(up)));
         let area = |i: usize, j: usize| seen[i].0 * seen[j].1 - seen[i].1 * seen[j].0;
         let (a, b, c) = (area(0, 1) * climb, area(1, 2) * climb, area(2, 0) * climb);
-        let distance = (self.corners[0] - origin).dot(self.normal) / climb;
+        let distance = offset.dot(self.normal) / climb;
         Some(if (a < 0.0) | (b < 0.0) | (c < 0.0) | (distance < 0.0) {
             Entry::Miss
         } else if distance == 0.0 {
@@ -95,23 +101,35 @@ impl<V: Vector> Convex<V> for Triangle<V> {
     }
 
     fn creases(&self, visit: &mut dyn FnMut(Crease<V>)) {
-        self.edges().map(|edge| Crease::Edge(unit(edge))).for_each(visit);
+        (0..3).map(|i| Crease::Edge(unit(self.edge(i)))).for_each(visit);
     }
 }
 
 impl<V: Vector> Faceted<V> for Triangle<V> {
+    const EDGES: usize = 3;
+
     #[inline(always)]
     fn interval(&self, axis: V) -> (f64, f64) {
         interval_of(&self.corners, axis)
     }
 
     #[inline(always)]
-    fn slabs(&self) -> impl Iterator<Item = (V, (f64, f64))> {
-        std::iter::once((self.normal, self.interval(self.normal)))
+    fn slab_count(&self) -> usize {
+        1
     }
 
     #[inline(always)]
-    fn edges(&self) -> impl Iterator<Item = V> {
-        (0..3).map(|i| self.edge(i))
+    fn slab(&self, _: usize) -> (V, (f64, f64)) {
+        (self.normal, self.interval(self.normal))
+    }
+
+    #[inline(always)]
+    fn edge(&self, index: usize) -> V {
+        self.corners[(index + 1) % 3] - self.corners[index]
+    }
+
+    #[inline(always)]
+    fn corners(&self) -> impl Iterator<Item = V> + Clone {
+        self.corners.iter().copied()
     }
 }

@@ -16,21 +16,25 @@ const STEEP: f64 = 0.25;
 
 /// Gathers points of the first core, with their distances to the second.
 #[inline(always)]
-pub fn clip<V: Vector>(pair: &Pair<'_, V>, normal: V, gathered: &mut Gathered<V>) {
+pub fn clip<V: Vector, const ROOM: usize>(
+    pair: &Pair<'_, V>,
+    normal: V,
+    gathered: &mut Gathered<V, ROOM>,
+) {
     if V::DIM == 2 {
-        clip_patches::<V, 2>(pair, normal, gathered);
+        clip_patches::<V, 2, ROOM>(pair, normal, gathered);
     } else if pair.a.core.has_large_faces() || pair.b.core.has_large_faces() {
-        clip_patches::<V, LARGE>(pair, normal, gathered);
+        clip_patches::<V, LARGE, ROOM>(pair, normal, gathered);
     } else {
-        clip_patches::<V, 4>(pair, normal, gathered);
+        clip_patches::<V, 4, ROOM>(pair, normal, gathered);
     }
 }
 
-#[inline(never)]
-fn clip_patches<V: Vector, const N: usize>(
+#[inline]
+fn clip_patches<V: Vector, const N: usize, const ROOM: usize>(
     pair: &Pair<'_, V>,
     normal: V,
-    gathered: &mut Gathered<V>,
+    gathered: &mut Gathered<V, ROOM>,
 ) {
     let (mut a, mut b) = (Patch::<V, N>::new(), Patch::<V, N>::new());
     pair.a.core.patch(normal, &mut a);
@@ -65,29 +69,26 @@ fn clip_patches<V: Vector, const N: usize>(
 }
 
 /// Clips `other` to `frame`. The normal runs from `frame` to `other`.
-struct Clip<'a, V, const N: usize> {
+struct Clip<'a, V, const N: usize, const ROOM: usize> {
     frame: &'a Patch<V, N>,
     other: &'a Patch<V, N>,
     normal: V,
     /// Whether `frame` belongs to the second shape.
     is_turned: bool,
     range: f64,
-    gathered: &'a mut Gathered<V>,
+    gathered: &'a mut Gathered<V, ROOM>,
 }
 
-impl<V: Vector, const N: usize> Clip<'_, V, N> {
+impl<V: Vector, const N: usize, const ROOM: usize> Clip<'_, V, N, ROOM> {
     #[inline(always)]
-    fn add(&mut self, on_frame: V, distance: f64, [own, other]: [u32; 2]) {
-        let (point, id) = match self.is_turned {
-            true => (on_frame + self.normal * distance, [other, own]),
-            false => (on_frame, [own, other]),
-        };
-        self.gathered.merge(point, distance, ContactId(id), self.normal);
+    fn add(&mut self, on_frame: V, distance: f64, id: ContactId) {
+        let point = if self.is_turned { on_frame + self.normal * distance } else { on_frame };
+        self.gathered.merge(point, distance, id.swapped_if(self.is_turned), self.normal);
     }
 
-    /// Adds a contact under the name of a corner that is near, or else under `names`.
+    /// Adds a contact under the name of a corner that is near, or else under `id`.
     #[inline(always)]
-    fn add_named(&mut self, on_frame: V, distance: f64, names: [u32; 2]) {
+    fn add_named(&mut self, on_frame: V, distance: f64, id: ContactId) {
         if !self.gathered.wants(distance) {
             return;
         }
@@ -95,11 +96,11 @@ impl<V: Vector, const N: usize> Clip<'_, V, N> {
             let is_near = |&it: &V| (it - point).dot(it - point) <= self.range * self.range;
             patch.corners().iter().position(is_near).map(|index| patch.names[index])
         };
-        let names = near(self.other, on_frame + self.normal * distance)
-            .map(|name| ContactId::corner_of_b(name).0)
-            .or_else(|| near(self.frame, on_frame).map(|name| ContactId::corner_of_a(name).0))
-            .unwrap_or(names);
-        self.add(on_frame, distance, names);
+        let id = near(self.other, on_frame + self.normal * distance)
+            .map(ContactId::corner_of_b)
+            .or_else(|| near(self.frame, on_frame).map(ContactId::corner_of_a))
+            .unwrap_or(id);
+        self.add(on_frame, distance, id);
     }
 
     /// Two edges bear on each other at the ends of their shared stretch, if they are in line there.
@@ -129,7 +130,7 @@ impl<V: Vector, const N: usize> Clip<'_, V, N> {
             let is_other = lesser((at - b0).abs(), (at - b1).abs()) <= self.range;
             let of_other = ContactId::corner_of_b(self.other.names[usize::from(t > 0.5)]);
             let of_frame = ContactId::corner_of_a(self.frame.names[usize::from(s > 0.5)]);
-            self.add(on_frame, offset.dot(normal), if is_other { of_other.0 } else { of_frame.0 });
+            self.add(on_frame, offset.dot(normal), if is_other { of_other } else { of_frame });
         }
     }
 
@@ -146,7 +147,7 @@ impl<V: Vector, const N: usize> Clip<'_, V, N> {
                 self.add(
                     corner - normal * height,
                     height,
-                    ContactId::corner_of_b(other.names[index]).0,
+                    ContactId::corner_of_b(other.names[index]),
                 );
             }
         }
@@ -166,15 +167,19 @@ impl<V: Vector, const N: usize> Clip<'_, V, N> {
             {
                 let point = start + (end - start) * t;
                 let height = outline.height(point);
-                self.add_named(point - normal * height, height, [side, edge_name(other, from)]);
+                self.add_named(
+                    point - normal * height,
+                    height,
+                    ContactId::new(side, edge_name(other, from)),
+                );
             }
         }
         if corners.len() > 2 {
             let outline = Outline::new(other, normal);
-            for (&corner, name) in frame.corners().iter().zip(frame.names) {
+            for (&corner, &name) in frame.corners().iter().zip(&frame.names) {
                 let height = -outline.height(corner);
                 if self.gathered.wants(height) && outline.outside(corner) == 0 {
-                    self.add_named(corner, height, ContactId::corner_of_a(name).0);
+                    self.add_named(corner, height, ContactId::corner_of_a(name));
                 }
             }
         }
@@ -192,8 +197,8 @@ struct Outline<'a, V, const N: usize> {
     normal: V,
     /// Its dot product with an offset from the patch is the height, along the normal, above it.
     rise: V,
-    /// The normal or its opposite: the one about which the corners run anticlockwise.
-    winding: V,
+    /// The outward normal and the offset of each side of a polygon, one array for each number.
+    sides: [[f64; N]; 4],
 }
 
 impl<'a, V: Vector, const N: usize> Outline<'a, V, N> {
@@ -201,7 +206,15 @@ impl<'a, V: Vector, const N: usize> Outline<'a, V, N> {
     fn new(patch: &'a Patch<V, N>, normal: V) -> Self {
         let cosine = patch.normal.dot(normal);
         let (rise, winding) = (patch.normal * (1.0 / cosine), normal * 1_f64.copysign(cosine));
-        Self { patch, normal, rise, winding }
+        let mut sides = [[0.0; N]; 4];
+        for (side, &from) in patch.corners().iter().enumerate() {
+            let outward = cross(patch.corners()[patch.next(side)] - from, winding);
+            for axis in 0..V::DIM {
+                sides[axis][side] = outward[axis];
+            }
+            sides[3][side] = outward.dot(from);
+        }
+        Self { patch, normal, rise, sides }
     }
 
     #[inline(always)]
@@ -212,8 +225,8 @@ impl<'a, V: Vector, const N: usize> Outline<'a, V, N> {
     /// Positive outside of a polygon's side.
     #[inline(always)]
     fn past(&self, side: usize, point: V) -> f64 {
-        let (from, to) = (self.patch.corners()[side], self.patch.corners()[self.patch.next(side)]);
-        cross(to - from, self.winding).dot(point - from)
+        let side = side % N;
+        V::from_fn(|axis| self.sides[axis][side]).dot(point) - self.sides[3][side]
     }
 
     /// From a disc's centre to the point of its plane under `point`.
@@ -231,7 +244,8 @@ impl<'a, V: Vector, const N: usize> Outline<'a, V, N> {
                 spoke.dot(spoke) > self.patch.radius * self.patch.radius * (1.0 + 1e-12),
             );
         }
-        let sides = 0..self.patch.corners().len();
+        // Spare sides are all zeros, and a loop of fixed length is quicker.
+        let sides = 0..if N < LARGE { N } else { self.patch.corners().len() };
         sides.fold(0, |bits, side| bits | u32::from(self.past(side, point) > 0.0) << side)
     }
 

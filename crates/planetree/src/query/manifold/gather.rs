@@ -3,29 +3,30 @@
 use super::{Contact, ContactId, Manifold};
 use crate::Vector;
 use crate::geometry::directions::{across, cross, greatest};
+use crate::geometry::lesser;
 
-/// Two quadrilaterals overlap in up to eight corners, and the closest point may be a ninth.
-const ROOM: usize = 9;
-
-pub struct Gathered<V> {
+/// `ROOM` is one more than the candidates that are likely. In 3D, further ones make it thin out.
+pub struct Gathered<V, const ROOM: usize> {
     contacts: [Contact<V>; ROOM],
     len: usize,
+    /// The distance of the deepest.
+    least: f64,
     /// Candidates farther than this are ignored.
     limit: f64,
     /// A later candidate must be deeper by this much to count as the deepest.
     bias: f64,
 }
 
-impl<V: Vector> Gathered<V> {
+impl<V: Vector, const ROOM: usize> Gathered<V, ROOM> {
     #[inline(always)]
     pub fn new(limit: f64, bias: f64) -> Self {
-        let blank = Contact { point: V::ZERO, distance: 0.0, id: ContactId([0; 2]) };
-        Self { contacts: [blank; ROOM], len: 0, limit, bias }
+        let blank = Contact { point: V::ZERO, distance: 0.0, id: ContactId(0) };
+        Self { contacts: [blank; ROOM], len: 0, least: f64::INFINITY, limit, bias }
     }
 
     #[inline(always)]
     pub fn clear(&mut self) {
-        self.len = 0;
+        (self.len, self.least) = (0, f64::INFINITY);
     }
 
     /// `id` must be new.
@@ -36,13 +37,17 @@ impl<V: Vector> Gathered<V> {
         }
         self.contacts[self.len] = Contact { point, distance, id };
         self.len += usize::from(distance <= self.limit);
+        self.least = lesser(distance, self.least);
     }
 
     /// As `add`, but of two candidates with one id the deeper stays.
     #[inline(always)]
     pub fn merge(&mut self, point: V, distance: f64, id: ContactId, normal: V) {
         match self.contacts[..self.len].iter_mut().find(|it| it.id == id) {
-            Some(old) if distance < old.distance => *old = Contact { point, distance, id },
+            Some(old) if distance < old.distance => {
+                *old = Contact { point, distance, id };
+                self.least = lesser(distance, self.least);
+            }
             Some(_) => {}
             None => self.add(point, distance, id, normal),
         }
@@ -56,7 +61,7 @@ impl<V: Vector> Gathered<V> {
     /// Whether any candidate is this deep.
     #[inline(always)]
     pub fn reaches(&self, distance: f64) -> bool {
-        self.contacts[..self.len].iter().fold(false, |any, it| any | (it.distance <= distance))
+        self.least <= lesser(distance, self.limit)
     }
 
     /// Keeps the deepest, the farthest from it and, in 3D, the two that add the most area.
@@ -65,11 +70,10 @@ impl<V: Vector> Gathered<V> {
     #[inline(never)]
     fn thin_out(&mut self, normal: V) {
         let all = &self.contacts[..self.len];
-        let (_, depth) = greatest(all.iter().map(|it| -it.distance));
-        let deepest = all.iter().position(|it| it.distance + depth <= self.bias).unwrap_or(0);
+
+        let deepest = all.iter().position(|it| it.distance <= self.least + self.bias).unwrap_or(0);
         let reach = |index: usize| {
-            let is_corner = all[index].id.0.contains(&ContactId::NO_FEATURE);
-            let favour = if is_corner { 1.0 } else { 0.95 } - 0.002 * index as f64;
+            let favour = if all[index].id.is_corner() { 1.0 } else { 0.95 } - 0.002 * index as f64;
             across(all[index].point - all[deepest].point, normal) * favour
         };
         let (farthest, _) = greatest((0..all.len()).map(|it| reach(it).dot(reach(it))));
@@ -100,14 +104,19 @@ impl<V: Vector> Gathered<V> {
         if self.len > most {
             self.thin_out(local_normal);
         }
-        let mut manifold =
-            Manifold::single(if is_swapped { -normal } else { normal }, V::ZERO, 0.0);
-        manifold.len = self.len.min(most);
-        for (contact, it) in manifold.contacts.iter_mut().zip(&self.contacts[..manifold.len]) {
-            let ((point, distance), [a, b]) = (place(it.point, it.distance), it.id.0);
-            let id = ContactId(if is_swapped { [b, a] } else { [a, b] });
-            *contact = Contact { point, distance, id };
-        }
-        manifold
+        let len = self.len.min(most);
+        // Spare places repeat a contact, which costs less than a branch.
+        let contact = |index: usize| {
+            let it = &self.contacts[if index < len { index % ROOM } else { 0 }];
+            let (point, distance) = place(it.point, it.distance);
+            Contact { point, distance, id: it.id.swapped_if(is_swapped) }
+        };
+        let (first, second) = (contact(0), contact(1));
+        let contacts = if len > 2 {
+            [first, second, contact(2), contact(3)]
+        } else {
+            [first, second, first, first]
+        };
+        Manifold { normal: if is_swapped { -normal } else { normal }, contacts, len }
     }
 }

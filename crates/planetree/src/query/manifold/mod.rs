@@ -3,6 +3,8 @@
 mod clip;
 mod gather;
 
+use std::fmt;
+
 use super::Posed;
 use super::pair::{Closest, Pair, Verdict};
 use super::route::{Body, ROUNDING, Route, Wall};
@@ -15,9 +17,10 @@ use gather::Gathered;
 const LARGE: usize = 32;
 
 /// Where two shapes touch, or nearly do: up to four contacts in 3D and two in 2D, with one normal.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy)]
 pub struct Manifold<V> {
     normal: V,
+    /// Only the first `len` count.
     contacts: [Contact<V>; 4],
     len: usize,
 }
@@ -36,19 +39,37 @@ pub struct Contact<V> {
 
 /// Names a contact within its manifold, so that a solver can carry impulses from step to step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ContactId([u32; 2]);
+pub struct ContactId(u64);
 
 impl ContactId {
     const NO_FEATURE: u32 = u32::MAX;
     /// The closest point, where no corner is.
-    const CLOSEST: Self = Self([Self::NO_FEATURE; 2]);
+    const CLOSEST: Self = Self(u64::MAX);
 
-    fn corner_of_a(name: u32) -> Self {
-        Self([name, Self::NO_FEATURE])
+    /// From the names of a feature of each shape.
+    #[inline(always)]
+    fn new(of_a: u32, of_b: u32) -> Self {
+        Self(u64::from(of_a) << 32 | u64::from(of_b))
     }
 
+    #[inline(always)]
+    fn corner_of_a(name: u32) -> Self {
+        Self::new(name, Self::NO_FEATURE)
+    }
+
+    #[inline(always)]
     fn corner_of_b(name: u32) -> Self {
-        Self([Self::NO_FEATURE, name])
+        Self::new(Self::NO_FEATURE, name)
+    }
+
+    #[inline(always)]
+    fn swapped_if(self, is_swapped: bool) -> Self {
+        Self(self.0.rotate_left(32 * u32::from(is_swapped)))
+    }
+
+    #[inline(always)]
+    fn is_corner(self) -> bool {
+        (self.0 as u32).max((self.0 >> 32) as u32) == Self::NO_FEATURE
     }
 }
 
@@ -65,9 +86,35 @@ impl<V: Vector> Manifold<V> {
         &self.contacts[..self.len]
     }
 
+    /// Leaves out the farther contact if it is past `limit`.
+    #[inline(always)]
+    fn pair(normal: V, [first, second]: [Contact<V>; 2], limit: f64) -> Self {
+        let len = 1 + usize::from(greater(first.distance, second.distance) <= limit);
+        let is_first_out = first.distance > greater(limit, second.distance);
+        let mut contacts = [second; 4];
+        contacts[2 * usize::from(is_first_out)] = first;
+        Self { normal, contacts, len }
+    }
+
     #[inline(always)]
     fn single(normal: V, point: V, distance: f64) -> Self {
         Self { normal, contacts: [Contact { point, distance, id: ContactId::CLOSEST }; 4], len: 1 }
+    }
+}
+
+impl<V: Vector> PartialEq for Manifold<V> {
+    fn eq(&self, other: &Self) -> bool {
+        self.normal == other.normal && self.contacts() == other.contacts()
+    }
+}
+
+impl<V: Vector> fmt::Debug for Manifold<V> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Manifold")
+            .field("normal", &self.normal)
+            .field("contacts", &self.contacts())
+            .finish()
     }
 }
 
@@ -96,14 +143,22 @@ impl<V: Vector> Posed<'_, V> {
                 let point = center - gap.normal * (0.5 * (gap.distance + radius));
                 (-gap.normal, point, gap.distance - radius)
             }
+            // The sizes of the buffers fit the shapes, since clearing them takes time.
             Route::Wall(wall, body) => {
-                return match V::DIM == 3 && body.solid.core.has_large_faces() {
-                    true => on_wall::<V, LARGE>(&wall, body, margin, is_swapped),
-                    false if V::DIM == 2 => on_wall::<V, 2>(&wall, body, margin, is_swapped),
-                    false => on_wall::<V, 4>(&wall, body, margin, is_swapped),
+                return match V::DIM {
+                    2 => on_wall::<V, 2, 3>(&wall, body, margin, is_swapped),
+                    _ if body.solid.core.has_large_faces() => {
+                        on_wall::<V, LARGE, 9>(&wall, body, margin, is_swapped)
+                    }
+                    _ => on_wall::<V, 4, 5>(&wall, body, margin, is_swapped),
                 };
             }
-            Route::Bodies(a, b) => return between_bodies(a, b, margin, is_swapped),
+            Route::Bodies(a, b) => {
+                return match V::DIM {
+                    2 => between_bodies::<V, 3>(a, b, margin, is_swapped),
+                    _ => between_bodies::<V, 9>(a, b, margin, is_swapped),
+                };
+            }
         };
         (distance <= margin).then(|| Manifold::single(normal * sign, point, distance))
     }
@@ -111,7 +166,7 @@ impl<V: Vector> Posed<'_, V> {
 
 /// Works in the body's frame.
 #[inline(never)]
-fn on_wall<V: Vector, const N: usize>(
+fn on_wall<V: Vector, const N: usize, const ROOM: usize>(
     wall: &Wall<V>,
     body: Body<'_, V>,
     margin: f64,
@@ -126,21 +181,38 @@ fn on_wall<V: Vector, const N: usize>(
     }
     let mut patch = Patch::<V, N>::new();
     solid.core.patch(-up, &mut patch);
-    let mut gathered = Gathered::new(margin + ROUNDING * solid.reach, 1e-9 * solid.size);
-    for (&corner, name) in patch.corners().iter().zip(patch.names) {
+    let place = |point: V, distance: f64| {
+        let arm = rotation.times(point) - wall.normal * (solid.radius + 0.5 * distance);
+        (body.position() + arm, distance)
+    };
+    let limit = margin + ROUNDING * solid.reach;
+    if let &[first, second] = patch.corners()
+        && !solid.core.is_curved()
+    {
+        // An edge needs no choosing, and its lower end is the lowest point.
+        let end = |corner: V, index: usize| {
+            let (point, distance) = place(corner, base + corner.dot(up));
+            Contact {
+                point,
+                distance,
+                id: ContactId::corner_of_b(patch.names[index]).swapped_if(is_swapped),
+            }
+        };
+        let normal = if is_swapped { -wall.normal } else { wall.normal };
+        return Some(Manifold::pair(normal, [end(first, 0), end(second, 1)], limit));
+    }
+    let mut gathered = Gathered::<V, ROOM>::new(limit, 1e-9 * solid.size);
+    for (&corner, &name) in patch.corners().iter().zip(&patch.names) {
         gathered.add(corner, base + corner.dot(up), ContactId::corner_of_b(name), up);
     }
     if !gathered.reaches(distance + 2.5e-7 * solid.size) {
         gathered.add(lowest, distance, ContactId::CLOSEST, up);
     }
-    Some(gathered.finish(up, wall.normal, is_swapped, |point, distance| {
-        let arm = rotation.times(point) - wall.normal * (solid.radius + 0.5 * distance);
-        (body.position() + arm, distance)
-    }))
+    Some(gathered.finish(up, wall.normal, is_swapped, place))
 }
 
 #[inline(never)]
-fn between_bodies<V: Vector>(
+fn between_bodies<V: Vector, const ROOM: usize>(
     a: Body<'_, V>,
     b: Body<'_, V>,
     margin: f64,
@@ -156,8 +228,15 @@ fn between_bodies<V: Vector>(
     };
     let is_near = |gap: Gap<V>| (gap.distance <= limit).then_some(gap);
     let mut gap = is_near(gap)?;
+    if let Some(on_a) = on_a
+        && pair.are_skew_segments()
+    {
+        let (normal, distance) = (a.pose.transform_vector(gap.normal), gap.distance - radius);
+        let point = a.pose.transform_point(on_a) + normal * (a.solid.radius + 0.5 * distance);
+        return Some(Manifold::single(normal, point, distance));
+    }
     let small = lesser(a.solid.size, b.solid.size);
-    let mut gathered = Gathered::new(limit, 1e-9 * small);
+    let mut gathered = Gathered::<V, ROOM>::new(limit, 1e-9 * small);
     clip::clip(&pair, gap.normal, &mut gathered);
 
     // A contact as deep as the gap proves that the axis was the best normal.

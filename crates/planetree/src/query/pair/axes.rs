@@ -3,10 +3,14 @@
 //! The best axis is the exact answer if the cores penetrate. If they are apart it is a lower bound,
 //! and exact if two points are found that are no farther apart.
 
+use std::hint::select_unpredictable;
+use std::ops::Range;
+
 use super::Pair;
 use super::segments::crossing;
 use crate::Vector;
-use crate::geometry::directions::{cross, unit};
+use crate::geometry::directions::{NEGLIGIBLE, cross, unit};
+use crate::geometry::greater;
 use crate::shape::{Convex, Core, Faceted, Gap, Span};
 
 /// The cost grows with the square of the sides, so larger polygons are searched instead.
@@ -33,46 +37,85 @@ pub enum Verdict<V> {
     Unknown,
 }
 
-/// Is shown each axis, with the least and greatest offset from `a` to `b` along it. Only those
-/// from faces have unit length. Returns whether to go on.
-trait Visitor<V> {
-    fn visit(&mut self, axis: V, low: f64, high: f64, source: Source<V>) -> bool;
+/// An axis and its sign in one word, so that the best is kept without a branch.
+#[derive(Clone, Copy)]
+struct Label(u32);
+
+impl Label {
+    const NONE: usize = 0xff;
+
+    /// A slab of one core and `NONE`, or an edge of each.
+    #[inline(always)]
+    fn new(of_a: usize, of_b: usize) -> Self {
+        Self((of_a as u32) << 9 | (of_b as u32) << 1)
+    }
+
+    #[inline(always)]
+    fn keep_if(&mut self, is_better: bool, label: Self, sign: f64) {
+        self.0 = select_unpredictable(is_better, label.0 | u32::from(sign < 0.0), self.0);
+    }
+
+    #[inline(always)]
+    fn parts(self) -> (usize, usize, f64) {
+        (self.0 as usize >> 9, self.0 as usize >> 1 & 0xff, [1.0, -1.0][self.0 as usize & 1])
+    }
 }
 
-struct Widest<V> {
-    best: Axis<V>,
+trait Visitor<V> {
+    /// Whether it has no use for any but the widest gap.
+    const WANTS_WIDEST: bool;
+
+    /// Takes an axis, its squared length unless that is 1, and the least and greatest offset from
+    /// `a` to `b` along it. Returns whether to go on.
+    fn visit(&mut self, axis: V, squared: Option<f64>, offsets: (f64, f64), label: Label) -> bool;
+    /// The chosen axis and its distance.
+    fn choice(&self) -> (Label, f64);
+}
+
+struct Widest {
+    label: Label,
+    distance: f64,
     limit: f64,
     /// A later axis must win by this much, so that rounding does not choose between equals.
     bias: f64,
 }
 
-impl<V: Vector> Visitor<V> for Widest<V> {
+impl<V: Vector> Visitor<V> for Widest {
+    const WANTS_WIDEST: bool = true;
+
     #[inline(always)]
-    fn visit(&mut self, axis: V, low: f64, high: f64, source: Source<V>) -> bool {
-        let scale = if matches!(source, Source::Edges(..)) { 1.0 / axis.length() } else { 1.0 };
-        let distance = crate::geometry::greater(low, -high) * scale;
-        if distance > self.best.gap.distance + self.bias {
-            let normal = axis * scale.copysign(low + high);
-            self.best = Axis { gap: Gap { distance, normal }, source };
-            return distance <= self.limit;
-        }
-        true
+    fn visit(&mut self, _: V, squared: Option<f64>, (low, high): (f64, f64), label: Label) -> bool {
+        let distance = greater(low, -high) / squared.map_or(1.0, f64::sqrt);
+        self.label.keep_if(distance > self.distance + self.bias, label, low + high);
+        self.distance = greater(distance, self.distance);
+        distance <= self.limit
+    }
+
+    #[inline(always)]
+    fn choice(&self) -> (Label, f64) {
+        (self.label, self.distance)
     }
 }
 
 struct Swept<V> {
+    label: Label,
     direction: V,
     span: Span,
-    last: (V, Source<V>),
 }
 
 impl<V: Vector> Visitor<V> for Swept<V> {
+    const WANTS_WIDEST: bool = false;
+
     #[inline(always)]
-    fn visit(&mut self, axis: V, low: f64, high: f64, source: Source<V>) -> bool {
-        if self.span.clip_slab(low, high, axis.dot(self.direction)) {
-            self.last = (axis, source);
-        }
+    fn visit(&mut self, axis: V, _: Option<f64>, (low, high): (f64, f64), label: Label) -> bool {
+        let speed = axis.dot(self.direction);
+        self.label.keep_if(self.span.clip_slab(low, high, speed), label, speed);
         self.span.enter <= self.span.leave
+    }
+
+    #[inline(always)]
+    fn choice(&self) -> (Label, f64) {
+        (self.label, self.span.enter)
     }
 }
 
@@ -89,16 +132,11 @@ impl<V: Vector> Pair<'_, V> {
     }
 
     /// The axis along which the cores are farthest apart.
-    #[inline]
+    #[inline(always)]
     pub(super) fn best_axis(&self, limit: f64) -> Verdict<V> {
-        let gap = Gap { distance: f64::NEG_INFINITY, normal: V::ZERO };
-        let (best, bias) = (Axis { gap, source: Source::FaceOfA }, self.rounding());
-        let mut widest = Widest { best, limit: limit + self.radius() + bias, bias };
-        match self.visit_axes(&mut widest) {
-            None => Verdict::Unknown,
-            Some(false) => Verdict::Beyond,
-            Some(true) => Verdict::Axis(widest.best),
-        }
+        let (label, bias) = (Label::new(0, Label::NONE), self.rounding());
+        let limit = limit + self.radius() + bias;
+        self.visit_axes(Widest { label, distance: f64::NEG_INFINITY, limit, bias })
     }
 
     /// The last axis to stop separating the shapes as `a` moves. Its distance is how far `a` went.
@@ -113,28 +151,18 @@ impl<V: Vector> Pair<'_, V> {
             return Verdict::Unknown;
         }
         let span = Span { enter: 0.0, leave: length };
-        let mut swept = Swept { direction, span, last: (direction, Source::FaceOfA) };
-        match self.visit_axes(&mut swept) {
-            None => Verdict::Unknown,
-            Some(false) => Verdict::Beyond,
-            Some(true) => {
-                let (axis, source) = swept.last;
-                let normal = unit(axis) * 1_f64.copysign(axis.dot(direction));
-                Verdict::Axis(Axis { gap: Gap { distance: swept.span.enter, normal }, source })
-            }
-        }
+        self.visit_axes(Swept { label: Label::new(0, Label::NONE), direction, span })
     }
 
-    /// Whether the visitor saw every axis; `None` if there is no short list.
     #[inline(always)]
-    fn visit_axes(&self, visitor: &mut impl Visitor<V>) -> Option<bool> {
+    fn visit_axes(&self, visitor: impl Visitor<V>) -> Verdict<V> {
         use Core::{Cuboid, Hull, Segment, Triangle};
         let is_small =
             |core: &Core<V>| !matches!(core, Hull(it) if it.vertices().len() > MOST_SIDES);
         if V::DIM == 2 && !(is_small(&self.a.core) && is_small(&self.b.core)) {
-            return None;
+            return Verdict::Unknown;
         }
-        Some(match (&self.a.core, &self.b.core) {
+        let axis = match (&self.a.core, &self.b.core) {
             (Cuboid(a), Cuboid(b)) => self.visit_axes_of(a, b, visitor),
             (Cuboid(a), Segment(b)) => self.visit_axes_of(a, b, visitor),
             (Cuboid(a), Triangle(b)) if V::DIM == 3 => self.visit_axes_of(a, b, visitor),
@@ -144,69 +172,92 @@ impl<V: Vector> Pair<'_, V> {
             (Hull(a), Hull(b)) if V::DIM == 2 => self.visit_axes_of(a, b, visitor),
             (Hull(a), Segment(b)) if V::DIM == 2 => self.visit_axes_of(a, b, visitor),
             (Segment(a), Segment(b)) if V::DIM == 2 => self.visit_axes_of(a, b, visitor),
-            _ => return None,
-        })
+            _ => return Verdict::Unknown,
+        };
+        axis.map_or(Verdict::Beyond, Verdict::Axis)
     }
 
     #[inline(always)]
-    fn visit_axes_of(
+    fn visit_axes_of<A: Faceted<V>, B: Faceted<V>, T: Visitor<V>>(
         &self,
-        a: &impl Faceted<V>,
-        b: &impl Faceted<V>,
-        visitor: &mut impl Visitor<V>,
-    ) -> bool {
-        let mut visit = |axis: V, on_a: (f64, f64), on_b: (f64, f64), source| {
-            let shift = axis.dot(self.translation);
-            visitor.visit(axis, on_b.0 + shift - on_a.1, on_b.1 + shift - on_a.0, source)
-        };
-        let on_b = |axis: V| b.interval(self.rotation.transpose_times(axis));
-        for (axis, on_a) in a.slabs() {
-            if !visit(axis, on_a, on_b(axis), Source::FaceOfA) {
-                return false;
-            }
+        a: &A,
+        b: &B,
+        mut visitor: T,
+    ) -> Option<Axis<V>> {
+        let in_a = b.corners().map(|it| self.point_of_b(it));
+        for index in slabs_to_try(a, T::WANTS_WIDEST, in_a) {
+            let (axis, on_a) = a.slab(index);
+            let offsets = self.offsets(axis, on_a, b.interval(self.rotation.transpose_times(axis)));
+            visitor.visit(axis, None, offsets, Label::new(index, Label::NONE)).then_some(())?;
         }
-        for (local, on_b) in b.slabs() {
+        let in_b = a.corners().map(|it| self.seen_from_b(it));
+        for index in slabs_to_try(b, T::WANTS_WIDEST, in_b) {
+            let (local, on_b) = b.slab(index);
             let axis = self.rotation.times(local);
-            if !visit(axis, a.interval(axis), on_b, Source::FaceOfB) {
-                return false;
-            }
+            let offsets = self.offsets(axis, a.interval(axis), on_b);
+            visitor.visit(axis, None, offsets, Label::new(Label::NONE, index)).then_some(())?;
         }
-        if V::DIM == 2 {
-            return true;
-        }
-        for v in b.edges().map(|edge| self.rotation.times(edge)) {
-            for u in a.edges() {
-                let axis = cross(u, v);
-                let are_skew = axis.dot(axis) > 1e-24 * u.dot(u) * v.dot(v) + f64::MIN_POSITIVE;
-                if are_skew && !visit(axis, a.interval(axis), on_b(axis), Source::Edges(u, v)) {
-                    return false;
+        for j in 0..if V::DIM == 3 { B::EDGES } else { 0 } {
+            let v = self.rotation.times(b.edge(j));
+            for i in 0..A::EDGES {
+                let (u, axis) = (a.edge(i), cross(a.edge(i), v));
+                if axis.dot(axis) > 1e-24 * u.dot(u) * v.dot(v) + NEGLIGIBLE {
+                    let on_b = b.interval(self.rotation.transpose_times(axis));
+                    let offsets = self.offsets(axis, a.interval(axis), on_b);
+                    visitor
+                        .visit(axis, Some(axis.dot(axis)), offsets, Label::new(i, j))
+                        .then_some(())?;
                 }
             }
         }
-        true
+
+        let (label, distance) = visitor.choice();
+        let (i, j, sign) = label.parts();
+        let (normal, source) = if j == Label::NONE {
+            (a.slab(i).0, Source::FaceOfA)
+        } else if i == Label::NONE || V::DIM == 2 {
+            (self.rotation.times(b.slab(j).0), Source::FaceOfB)
+        } else {
+            let (u, v) = (a.edge(i), self.rotation.times(b.edge(j)));
+            (unit(cross(u, v)), Source::Edges(u, v))
+        };
+        Some(Axis { gap: Gap { distance, normal: normal * sign }, source })
+    }
+
+    /// The least and greatest offset from `a` to `b`, given the interval of each about its origin.
+    #[inline(always)]
+    fn offsets(&self, axis: V, a: (f64, f64), b: (f64, f64)) -> (f64, f64) {
+        let shift = axis.dot(self.translation);
+        (b.0 + shift - a.1, b.1 + shift - a.0)
     }
 
     /// The point of `a` at which the cores are the axis's gap apart, if it is the obvious one.
-    #[inline]
+    #[inline(always)]
     pub(super) fn witness(&self, axis: &Axis<V>) -> Option<V> {
-        let (normal, tolerance) = (axis.gap.normal, self.tolerance());
-        let span = normal * axis.gap.distance;
-        let holds =
-            |core: &Core<V>, point| core.gap(point).is_some_and(|it| it.distance <= tolerance);
-        let is_on_a = |point: &V| holds(&self.a.core, *point);
-        let faces_b = |point: &V| {
-            holds(&self.b.core, self.rotation.transpose_times(*point + span - self.translation))
-        };
-        match axis.source {
-            Source::FaceOfA => Some(self.support_b(-normal) - span).filter(is_on_a),
-            Source::FaceOfB => Some(self.a.core.support(normal)).filter(faces_b),
-            Source::Edges(..) if V::DIM == 2 => None,
+        let (normal, span) = (axis.gap.normal, axis.gap.normal * axis.gap.distance);
+        let (on_a, check_a, check_b) = match axis.source {
+            Source::FaceOfA => (self.support_b(-normal) - span, true, false),
+            Source::FaceOfB => (self.a.core.support(normal), false, true),
+            Source::Edges(..) if V::DIM == 2 => return None,
             Source::Edges(u, v) => {
                 let corner = self.support(normal);
-                Some(corner.on_a + u * crossing(corner.offset, u, v))
-                    .filter(is_on_a)
-                    .filter(faces_b)
+                (corner.on_a + u * crossing(corner.offset, u, v), true, true)
             }
-        }
+        };
+        let is_on_a = !check_a || self.a.core.holds(on_a, self.tolerance());
+        let is_on_b =
+            !check_b || self.b.core.holds(self.seen_from_b(on_a + span), self.tolerance());
+        (is_on_a && is_on_b).then_some(on_a)
     }
+}
+
+/// `corners` are those of the other shape.
+#[inline(always)]
+fn slabs_to_try<V: Vector>(
+    shape: &impl Faceted<V>,
+    only_widest: bool,
+    corners: impl Iterator<Item = V> + Clone,
+) -> Range<usize> {
+    let widest = if only_widest { shape.widest_slab(corners) } else { None };
+    widest.map_or(0..shape.slab_count(), |index| index..index + 1)
 }

@@ -35,7 +35,7 @@ impl<V: Vector> Pair<'_, V> {
         let up = axis::<V>(1);
         let mut best = Gap { distance: f64::NEG_INFINITY, normal: up };
         let mut polytope = Polytope::EMPTY;
-        let mut is_sound = polytope.start(simplex.vertices());
+        let mut is_sound = polytope.start(&simplex.vertices());
         while is_sound {
             let face = polytope.nearest_face();
             let Gap { distance: bound, normal } = polytope.gaps[face];
@@ -62,7 +62,7 @@ impl<V: Vector> Pair<'_, V> {
         let on_a = simplex.on_a();
         while !simplex.is_full() {
             let (corners, first) = (simplex.vertices(), simplex.vertices()[0].offset);
-            let normal = match corners {
+            let normal = match &corners[..simplex.len()] {
                 [_, b] => perpendicular(b.offset - first),
                 [_, b, c] => unit(cross(b.offset - first, c.offset - first)),
                 _ => unit(self.heading()),

@@ -34,7 +34,7 @@ impl<V: Vector> Pair<'_, V> {
             if lower.distance > greater(limit, 0.0) {
                 return Outcome::Beyond;
             }
-            if !simplex.vertices().is_empty() {
+            if simplex.len() > 0 {
                 if upper - lower.distance <= tolerance {
                     return Outcome::Apart(lower);
                 }
@@ -76,7 +76,7 @@ impl<V: Vector> Pair<'_, V> {
             let upper = greater(nearest.length(), NEGLIGIBLE);
             let normal = nearest * (1.0 / upper);
             let (lower, speed) = (vertex.offset.dot(normal), direction.dot(normal));
-            let is_new = simplex.vertices().is_empty() | (upper - lower > tolerance);
+            let is_new = (simplex.len() == 0) | (upper - lower > tolerance);
             if !is_new & (upper <= radius + tolerance) {
                 hit.normal = if speed > 0.0 { normal } else { hit.normal };
                 break;

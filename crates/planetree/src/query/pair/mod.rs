@@ -84,6 +84,11 @@ impl<'a, V: Vector> Pair<'a, V> {
     }
 
     #[inline(always)]
+    fn seen_from_b(&self, point: V) -> V {
+        self.rotation.transpose_times(point - self.translation)
+    }
+
+    #[inline(always)]
     fn support_b(&self, direction: V) -> V {
         self.point_of_b(self.b.core.support(self.rotation.transpose_times(direction)))
     }
@@ -129,7 +134,7 @@ impl<'a, V: Vector> Pair<'a, V> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn search(&self, axis: Option<&Axis<V>>, limit: f64) -> Option<Closest<V>> {
         self.between_segments().or_else(|| self.iterate(axis, limit))
     }

@@ -6,6 +6,13 @@ use crate::geometry::directions::{NEGLIGIBLE, clamp, cross_dot, split};
 use crate::shape::{Core, Gap};
 
 impl<V: Vector> Pair<'_, V> {
+    /// Whether both cores are segments, at too wide an angle to bear on each other at two points.
+    #[inline(always)]
+    pub fn are_skew_segments(&self) -> bool {
+        matches!((&self.a.core, &self.b.core), (Core::Segment(a), Core::Segment(b))
+                if a.direction.dot(self.rotation.times(b.direction)).abs() < 0.98)
+    }
+
     /// `None` unless both cores are segments, far enough apart for the gap to have a direction.
     #[inline(always)]
     pub(super) fn between_segments(&self) -> Option<Closest<V>> {

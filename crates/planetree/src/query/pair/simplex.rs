@@ -15,9 +15,30 @@ pub struct Vertex<V> {
 }
 
 pub struct Simplex<V> {
-    vertices: [Vertex<V>; 4],
+    slots: [Vertex<V>; 4],
+    /// Two bits for each slot, those in use first. Reordering these is cheaper than moving vertices.
+    order: u8,
     len: usize,
 }
+
+/// For each order and each set of vertices to keep, the order that has those first.
+static REORDERED: [[u8; 16]; 256] = {
+    let mut table = [[0; 16]; 256];
+    let mut entry = 0;
+    while entry < 256 * 16 {
+        let (order, kept) = (entry / 16, entry % 16);
+        let (mut step, mut place) = (0, 0);
+        while step < 8 {
+            if (kept >> (step % 4) & 1) != step / 4 {
+                table[order][kept] |= ((order >> (2 * (step % 4)) & 3) << (2 * place)) as u8;
+                place += 1;
+            }
+            step += 1;
+        }
+        entry += 1;
+    }
+    table
+};
 
 /// A point nearest to the origin, and a bit for each vertex that it depends on.
 #[derive(Clone, Copy)]
@@ -29,12 +50,23 @@ struct Nearest<V> {
 impl<V: Vector> Simplex<V> {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { vertices: [Vertex { offset: V::ZERO, on_a: V::ZERO }; 4], len: 0 }
+        Self { slots: [Vertex { offset: V::ZERO, on_a: V::ZERO }; 4], order: 0b11_10_01_00, len: 0 }
     }
 
     #[inline(always)]
-    pub fn vertices(&self) -> &[Vertex<V>] {
-        &self.vertices[..self.len]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Only the first `len` are in use.
+    #[inline(always)]
+    pub fn vertices(&self) -> [Vertex<V>; 4] {
+        [0, 1, 2, 3].map(|index| self.slots[self.slot(index)])
+    }
+
+    #[inline(always)]
+    fn slot(&self, index: usize) -> usize {
+        usize::from(self.order) >> (2 * index) & 3
     }
 
     /// Whether it has a volume. After `reduce`, that means that it holds the origin.
@@ -45,13 +77,13 @@ impl<V: Vector> Simplex<V> {
 
     #[inline(always)]
     pub fn push(&mut self, vertex: Vertex<V>) {
-        self.vertices[self.len % 4] = vertex;
+        self.slots[self.slot(self.len)] = vertex;
         self.len += 1;
     }
 
     #[inline(always)]
     pub fn shift(&mut self, by: V) {
-        for vertex in &mut self.vertices[..V::DIM] {
+        for vertex in &mut self.slots[..=V::DIM] {
             vertex.offset += by;
         }
     }
@@ -68,18 +100,15 @@ impl<V: Vector> Simplex<V> {
             _ if V::DIM == 2 => unreachable!("a full simplex ends the search"),
             _ => self.on_tetrahedron(),
         };
-        self.len = 0;
-        for index in 0..=V::DIM {
-            self.vertices[self.len % 4] = self.vertices[index];
-            self.len += (nearest.kept >> index & 1) as usize;
-        }
+        self.order = REORDERED[usize::from(self.order)][nearest.kept as usize % 16];
+        self.len = nearest.kept.count_ones() as usize;
         nearest.point
     }
 
     /// The point of the first core that belongs to the point nearest to the origin.
     #[inline]
     pub fn on_a(&self) -> V {
-        let [a, b, c, d] = self.vertices;
+        let [a, b, c, d] = self.vertices();
         match self.len {
             ..2 => a.on_a,
             2 => {
@@ -97,7 +126,7 @@ impl<V: Vector> Simplex<V> {
 
     #[inline(always)]
     fn at(&self, index: usize) -> V {
-        self.vertices[index % 4].offset
+        self.slots[self.slot(index)].offset
     }
 
     #[inline(always)]
@@ -130,7 +159,12 @@ impl<V: Vector> Simplex<V> {
             return Nearest { point: normal * (normal.dot(c) / normal.dot(normal)), kept };
         }
         let outside = u32::from(u <= 0.0) | u32::from(v <= 0.0) << 1 | u32::from(w <= 0.0) << 2;
-        nearest_of(outside, |side| self.on_edge([j, i, i, i][side], [k, k, j, j][side]))
+        nearest_of(
+            outside,
+            2,
+            #[inline(always)]
+            |side| self.on_edge([j, i, i, i][side], [k, k, j, j][side]),
+        )
     }
 
     #[inline(always)]
@@ -145,16 +179,29 @@ impl<V: Vector> Simplex<V> {
         if outside == 0 {
             return Nearest { point: V::ZERO, kept: 0b1111 };
         }
-        nearest_of(outside, |face| self.on_triangle(FACES[face]))
+        nearest_of(
+            outside,
+            3,
+            #[inline(always)]
+            |face| self.on_triangle(FACES[face]),
+        )
     }
 }
 
-/// The best of the candidates whose bits are set. At least one is.
+/// The best of the candidates whose bits are set. At least one is. One that depends on all of its
+/// `corners` cannot be beaten.
 #[inline(always)]
-fn nearest_of<V: Vector>(mut bits: u32, candidate: impl Fn(usize) -> Nearest<V>) -> Nearest<V> {
+fn nearest_of<V: Vector>(
+    mut bits: u32,
+    corners: u32,
+    candidate: impl Fn(usize) -> Nearest<V>,
+) -> Nearest<V> {
     let (mut best, mut least) = (Nearest { point: V::ZERO, kept: 1 }, f64::INFINITY);
     while bits != 0 {
         let next = candidate(bits.trailing_zeros() as usize % 4);
+        if next.kept.count_ones() == corners {
+            return next;
+        }
         if next.point.dot(next.point) < least {
             (best, least) = (next, next.point.dot(next.point));
         }

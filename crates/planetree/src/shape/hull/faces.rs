@@ -101,7 +101,7 @@ impl<V: Vector> Faces<V> {
     }
 
     /// The normal and corners of the face at `vertex` that best faces `direction`.
-    #[inline]
+    #[inline(always)]
     pub fn facing(&self, vertex: usize, direction: V) -> (V, &[u32]) {
         let faces = self.at_vertex.get(vertex);
         let (best, _) = greatest(faces.iter().map(|&it| self.normals[it as usize].dot(direction)));

@@ -1,6 +1,7 @@
 //! Convex polygons and polyhedra.
 
 mod faces;
+mod lanes;
 mod outline;
 mod support_map;
 mod wrap;
@@ -9,13 +10,16 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
 
-use super::convex::interval_of;
-use super::{Convex, Crease, Entry, Faceted, Gap, Patch, Segment, Span};
+use super::{Convex, Crease, Entry, Faceted, Gap, Patch, Segment};
 use crate::geometry::checked_point;
 use crate::geometry::directions::{greatest, perp, unit};
 use crate::{Aabb, Error, Vector};
 use faces::Faces;
+use lanes::Lanes;
 use support_map::SupportMap;
+
+/// Up to this many vertices, trying them all is faster than a map.
+const FEW: usize = 64;
 
 /// A hull thinner than this share of its size is refused: rounding would decide where its rim is.
 const THINNEST: f64 = 1e-10;
@@ -37,7 +41,10 @@ struct Data<V> {
     planes: Vec<(V, f64)>,
     /// Empty in 2D.
     faces: Faces<V>,
-    support_map: SupportMap,
+    /// The vertices, measured from `center`.
+    vertex_lanes: Lanes,
+    plane_lanes: Lanes,
+    support_map: Option<SupportMap>,
     /// A ball around the hull, with room for rounding.
     center: V,
     radius_squared: f64,
@@ -67,13 +74,24 @@ impl<V: Vector> ConvexHull<V> {
             let (faces, normals) = Faces::new(&vertices, &triangles, size);
             (vertices, normals, faces)
         };
-        let support_map = SupportMap::new(&vertices);
-        let plane = |it: V| (it, it.dot(vertices[support_map.farthest(&vertices, it)]));
-        let planes = normals.into_iter().map(plane).collect();
+        let support_map = (vertices.len() > FEW).then(|| SupportMap::new(&vertices));
+        let plane = |normal: V| match &support_map {
+            Some(map) => (normal, vertices[map.farthest(&vertices, normal)].dot(normal)),
+            None => (normal, greatest(vertices.iter().map(|it| it.dot(normal))).1),
+        };
+        let planes: Vec<_> = normals.into_iter().map(plane).collect();
         let center = bounds.center();
-        let (_, reach) = greatest(vertices.iter().map(|&it| (it - center).dot(it - center)));
-        let radius_squared = reach * 1.001;
-        Ok(Self(Arc::new(Data { vertices, planes, faces, support_map, center, radius_squared })))
+        let spokes: Vec<_> = vertices.iter().map(|&it| (it - center, 0.0)).collect();
+        Ok(Self(Arc::new(Data {
+            vertex_lanes: Lanes::new(&spokes),
+            plane_lanes: Lanes::new(&planes),
+            support_map,
+            radius_squared: 1.001 * greatest(spokes.iter().map(|it| it.0.dot(it.0))).1,
+            vertices,
+            planes,
+            faces,
+            center,
+        })))
     }
 
     /// A copy stretched by a factor on each axis. A negative factor mirrors it; zero is refused.
@@ -96,7 +114,10 @@ impl<V: Vector> ConvexHull<V> {
 
     #[inline(always)]
     fn farthest(&self, direction: V) -> usize {
-        self.0.support_map.farthest(self.vertices(), direction)
+        match &self.0.support_map {
+            Some(map) => map.farthest(self.vertices(), direction),
+            None => self.0.vertex_lanes.farthest(direction),
+        }
     }
 
     #[inline(always)]
@@ -145,21 +166,15 @@ impl<V: Vector> Convex<V> for ConvexHull<V> {
         self.vertices()[self.farthest(direction)]
     }
 
-    #[inline]
+    #[inline(always)]
     fn gap(&self, point: V) -> Option<Gap<V>> {
-        let mut heights = self.0.planes.iter().map(|(normal, offset)| normal.dot(point) - offset);
-        if V::DIM == 3 {
-            let outward = point - self.0.center;
-            let is_clear = outward.dot(point - self.support(outward)) > 0.0;
-            if is_clear || heights.clone().any(|height| height > 0.0) {
-                return None;
-            }
+        let side = self.0.plane_lanes.highest(point);
+        let (normal, offset) = self.0.planes[side];
+        let height = normal.dot(point) - offset;
+        if height <= 0.0 {
+            return Some(Gap { distance: height, normal });
         }
-        let (side, height) = greatest(&mut heights);
-        Some(match V::DIM == 2 && height > 0.0 {
-            true => self.gap_outside(point, side, height),
-            false => Gap { distance: height, normal: self.0.planes[side].0 },
-        })
+        (V::DIM == 2).then(|| self.gap_outside(point, side, height))
     }
 
     #[inline]
@@ -169,15 +184,11 @@ impl<V: Vector> Convex<V> for ConvexHull<V> {
         if aside.dot(aside) > self.0.radius_squared {
             return Some(Entry::Miss);
         }
-        let (mut span, mut face) = (Span::ALL, 0);
-        for (index, (normal, offset)) in self.0.planes.iter().enumerate() {
-            let is_last = span.clip(normal.dot(origin) - offset, -normal.dot(direction));
-            face = std::hint::select_unpredictable(is_last, index, face);
-        }
+        let (face, span) = self.0.plane_lanes.clip(origin, direction);
         Some(span.entry(|| self.0.planes[face].0))
     }
 
-    #[inline]
+    #[inline(always)]
     fn patch<const N: usize>(&self, direction: V, patch: &mut Patch<V, N>) {
         let (vertices, top) = (self.vertices(), self.farthest(direction));
         if V::DIM == 2 {
@@ -209,18 +220,37 @@ impl<V: Vector> Convex<V> for ConvexHull<V> {
 
 /// For polygons only.
 impl<V: Vector> Faceted<V> for ConvexHull<V> {
+    const EDGES: usize = 0;
+
     #[inline(always)]
     fn interval(&self, axis: V) -> (f64, f64) {
-        interval_of(self.vertices(), axis)
+        let ((low, high), middle) = (self.0.vertex_lanes.interval(axis), self.0.center.dot(axis));
+        (low + middle, high + middle)
     }
 
     #[inline(always)]
-    fn slabs(&self) -> impl Iterator<Item = (V, (f64, f64))> {
-        self.0.planes.iter().map(|&(normal, offset)| (normal, (f64::NEG_INFINITY, offset)))
+    fn slab_count(&self) -> usize {
+        self.0.planes.len()
     }
 
     #[inline(always)]
-    fn edges(&self) -> impl Iterator<Item = V> {
-        std::iter::empty()
+    fn slab(&self, index: usize) -> (V, (f64, f64)) {
+        let (normal, offset) = self.0.planes[index];
+        (normal, (f64::NEG_INFINITY, offset))
+    }
+
+    #[inline(always)]
+    fn edge(&self, _: usize) -> V {
+        V::ZERO
+    }
+
+    #[inline(always)]
+    fn corners(&self) -> impl Iterator<Item = V> + Clone {
+        self.vertices().iter().copied()
+    }
+
+    #[inline(always)]
+    fn widest_slab(&self, corners: impl Iterator<Item = V> + Clone) -> Option<usize> {
+        Some(self.0.plane_lanes.clearest(corners))
     }
 }

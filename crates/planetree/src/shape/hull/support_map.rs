@@ -7,21 +7,15 @@ use super::faces::Lists;
 use crate::Vector;
 use crate::geometry::directions::{greatest, greatest_axis};
 
-/// Up to this many vertices, trying them all is faster.
-const FEW: usize = 12;
-
 #[derive(Debug)]
 pub struct SupportMap {
-    /// Cells along each side of a face of the cube; 0 if there is no map.
+    /// Cells along each side of a face of the cube.
     resolution: usize,
     candidates: Lists,
 }
 
 impl SupportMap {
     pub fn new<V: Vector>(vertices: &[V]) -> Self {
-        if vertices.len() <= FEW {
-            return Self { resolution: 0, candidates: Lists::NONE };
-        }
         let resolution = (vertices.len().isqrt() + 2).min(16);
         let cells = 2 * V::DIM * resolution.pow(V::DIM as u32 - 1);
         let lists = (0..cells).map(|cell| candidates(vertices, &corners(cell, resolution)));
@@ -29,16 +23,8 @@ impl SupportMap {
     }
 
     /// The index of a vertex that lies farthest along `direction`.
-    #[inline(always)]
+    #[inline(never)]
     pub fn farthest<V: Vector>(&self, vertices: &[V], direction: V) -> usize {
-        if self.resolution == 0 {
-            return greatest(vertices.iter().map(|vertex| vertex.dot(direction))).0;
-        }
-        self.look_up(vertices, direction)
-    }
-
-    #[inline]
-    fn look_up<V: Vector>(&self, vertices: &[V], direction: V) -> usize {
         let major = greatest_axis(V::from_fn(|i| direction[i].abs()));
         let half = 0.5 * self.resolution as f64;
         let scale = half / direction[major].abs();
