@@ -9,7 +9,7 @@ pub const NEGLIGIBLE: f64 = 1e-140;
 /// The unit vector along an axis.
 #[inline(always)]
 pub fn axis<V: Vector>(index: usize) -> V {
-    V::from_fn(|i| [0.0, 0.0, 1.0, 0.0, 0.0][2 + i - index % 3])
+    V::from_fn(|i| if i == index { 1.0 } else { 0.0 })
 }
 
 /// The cross product. For 3D only.

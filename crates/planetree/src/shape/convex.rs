@@ -3,7 +3,7 @@
 use super::{ConvexHull, Cuboid, Custom, Lathe, Patch, Segment, Triangle};
 use crate::Vector;
 use crate::geometry::directions::{axis, split};
-use crate::geometry::{greater, lesser, on_all_axes};
+use crate::geometry::{greater, lesser};
 
 /// A convex set in its own coordinates. Only `support` is needed; the rest makes queries faster,
 /// or gives them more contacts.
@@ -43,6 +43,8 @@ pub(crate) trait Faceted<V: Vector> {
     fn slab(&self, index: usize) -> (V, (f64, f64));
     /// The direction of an edge, in 3D.
     fn edge(&self, index: usize) -> V;
+    /// Whether a point of a slab's plane, or of an edge's line, is within about `slack` of the shape.
+    fn holds(&self, slab: usize, point: V, slack: f64) -> bool;
     /// Every corner.
     fn corners(&self) -> impl Iterator<Item = V> + Clone;
 
@@ -212,18 +214,16 @@ impl<V: Vector> Core<V> {
         matches!(self, Self::Lathe(_) | Self::Custom(_))
     }
 
-    /// Whether `point` is known to be within `slack` of it.
+    /// Whether a point of one of its slabs' planes, or of an edge's line, is on the core itself.
     #[inline(always)]
-    pub fn holds(&self, point: V, slack: f64) -> bool {
+    pub fn holds(&self, slab: usize, point: V, slack: f64) -> bool {
         match self {
-            Self::Cuboid(it) => on_all_axes::<V>(|i| point[i].abs() <= it.half[i] + slack),
-            _ => self.distance(point) <= slack,
+            Self::Cuboid(it) => it.holds(slab, point, slack),
+            Self::Segment(it) => it.holds(slab, point, slack),
+            Self::Hull(it) if V::DIM == 2 => it.holds(slab, point, slack),
+            Self::Triangle(it) if V::DIM == 3 => it.holds(slab, point, slack),
+            _ => false,
         }
-    }
-
-    #[inline(never)]
-    fn distance(&self, point: V) -> f64 {
-        self.gap(point).map_or(f64::INFINITY, |gap| gap.distance)
     }
 
     /// Whether a patch of it may have more than four corners.

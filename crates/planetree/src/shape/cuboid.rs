@@ -1,6 +1,7 @@
 use super::{Convex, Crease, Entry, Faceted, Gap, Patch, Span};
 use crate::Vector;
 use crate::geometry::directions::{axis, clamp, greatest, greatest_axis, split};
+use crate::geometry::on_all_axes;
 
 /// A box about the origin.
 #[derive(Clone, Copy, Debug)]
@@ -44,17 +45,25 @@ impl<V: Vector> Convex<V> for Cuboid<V> {
 
     #[inline(always)]
     fn patch<const N: usize>(&self, direction: V, patch: &mut Patch<V, N>) {
+        if V::DIM == 2 {
+            // The leading corner, and the next along the side that is squarer to the direction.
+            let (lead, is_level) =
+                (self.support(direction), direction[1].abs() > direction[0].abs());
+            let flip = [1.0, -1.0][usize::from(is_level)];
+            let name = u32::from(direction[0].is_sign_positive())
+                | u32::from(direction[1].is_sign_positive()) << 1;
+            patch.push(lead, name);
+            patch
+                .push(V::from_fn(|i| lead[i] * [flip, -flip][i]), name ^ (2 - u32::from(is_level)));
+            return;
+        }
         let face = greatest_axis(V::from_fn(|i| direction[i].abs()));
         let (u, v) = ((face + 1) % V::DIM, (face + 2) % V::DIM);
         let reach = |i: usize| axis::<V>(i) * self.half[i];
         let middle = reach(face) * 1_f64.copysign(direction[face]);
         // A corner's name has a bit for each axis on which it is at the top.
         let name = u32::from(direction[face].is_sign_positive()) << face;
-        if V::DIM == 2 {
-            patch.push(middle - reach(u), name);
-            patch.push(middle + reach(u), name | 1 << u);
-            return;
-        }
+
         patch.normal = axis(face);
         patch.push(middle - reach(u) - reach(v), name);
         patch.push(middle + reach(u) - reach(v), name | 1 << u);
@@ -95,6 +104,11 @@ impl<V: Vector> Faceted<V> for Cuboid<V> {
     #[inline(always)]
     fn edge(&self, index: usize) -> V {
         axis(index)
+    }
+
+    #[inline(always)]
+    fn holds(&self, _: usize, point: V, slack: f64) -> bool {
+        on_all_axes::<V>(|i| point[i].abs() <= self.half[i] + slack)
     }
 
     #[inline(always)]

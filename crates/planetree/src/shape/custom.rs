@@ -46,8 +46,17 @@ impl<V: Vector> Convex<V> for Custom<V> {
         checked_point("", self.shape.support(unit(direction))).unwrap_or(self.fallback)
     }
 
-    #[inline(never)]
+    /// By value, so that the patches of other shapes can stay in registers.
+    #[inline(always)]
     fn patch<const N: usize>(&self, direction: V, patch: &mut Patch<V, N>) {
+        *patch = self.face(direction);
+    }
+}
+
+impl<V: Vector> Custom<V> {
+    #[inline(never)]
+    fn face<const N: usize>(&self, direction: V) -> Patch<V, N> {
+        let mut patch = Patch::new();
         self.shape.face(direction, &mut |corner, name| {
             patch.push(checked_point("", corner).unwrap_or(self.fallback), name);
         });
@@ -57,9 +66,10 @@ impl<V: Vector> Convex<V> for Custom<V> {
             let fan = rest.windows(2).map(|pair| cross(pair[0] - *first, pair[1] - *first));
             match split(fan.fold(V::ZERO, |sum, area| sum + area)) {
                 Some((normal, _)) => patch.normal = normal,
-                None => *patch = Patch::new(),
+                None => return Patch::new(),
             }
         }
+        patch
     }
 }
 

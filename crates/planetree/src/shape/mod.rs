@@ -9,6 +9,7 @@ mod custom;
 mod hull;
 mod lathe;
 mod patch;
+pub(crate) mod quad;
 mod segment;
 mod triangle;
 

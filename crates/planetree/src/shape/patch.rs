@@ -45,7 +45,8 @@ impl<V: Vector, const N: usize> Patch<V, N> {
 
     #[inline(always)]
     pub fn transform(&mut self, rotation: &Matrix<V>, translation: V) {
-        for corner in &mut self.corners[..self.len.min(N)] {
+        // For a few corners, a loop of fixed length is quicker.
+        for corner in &mut self.corners[..if N <= 4 { N } else { self.len.min(N) }] {
             *corner = rotation.times(*corner) + translation;
         }
         if V::DIM == 3 {

@@ -141,6 +141,12 @@ impl<V: Vector> Faceted<V> for Segment<V> {
     }
 
     #[inline(always)]
+    fn holds(&self, _: usize, point: V, slack: f64) -> bool {
+        let along = (point - self.ends[0]).dot(self.direction);
+        (along >= -slack) & (along <= self.length + slack)
+    }
+
+    #[inline(always)]
     fn corners(&self) -> impl Iterator<Item = V> + Clone {
         self.ends.iter().copied()
     }

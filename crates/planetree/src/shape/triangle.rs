@@ -2,7 +2,7 @@ use super::convex::interval_of;
 use super::{Convex, Core, Crease, Entry, Faceted, Gap, Patch, Segment};
 use crate::Vector;
 use crate::geometry::directions::{across, axis, clamp, cross, greatest, split, unit};
-use crate::geometry::greater;
+use crate::geometry::{greater, lesser};
 
 /// A triangle in 3D that has some area.
 #[derive(Clone, Copy, Debug)]
@@ -16,7 +16,7 @@ impl<V: Vector> Triangle<V> {
     pub fn or_segment(corners: [V; 3]) -> Core<V> {
         let (base, area_vector) = Self::base_and_area_vector(corners);
         match split(area_vector) {
-            Some((normal, area)) if area > 1e-13 * base.length * base.length => {
+            Some((normal, area)) if area > 1e-10 * base.length * base.length => {
                 Core::Triangle(Self { corners, normal })
             }
             _ => Core::Segment(base),
@@ -126,6 +126,13 @@ impl<V: Vector> Faceted<V> for Triangle<V> {
     #[inline(always)]
     fn edge(&self, index: usize) -> V {
         self.corners[(index + 1) % 3] - self.corners[index]
+    }
+
+    #[inline(always)]
+    fn holds(&self, _: usize, point: V, _: f64) -> bool {
+        let area = |i: usize| cross(self.edge(i), point - self.corners[i]).dot(self.normal);
+        let (a, b, c) = (area(0), area(1), area(2));
+        lesser(a, lesser(b, c)) >= -1e-12 * (a + b + c)
     }
 
     #[inline(always)]

@@ -1,9 +1,10 @@
 //! Finds the corners of the overlap of two patches, seen along the normal.
 
+use super::edges::shared_stretch;
 use super::gather::Gathered;
-use super::{ContactId, LARGE};
+use super::{Contact, ContactId, LARGE};
 use crate::Vector;
-use crate::geometry::directions::{NEGLIGIBLE, across, clamp, cross, perp, split};
+use crate::geometry::directions::{NEGLIGIBLE, cross};
 use crate::geometry::{greater, lesser};
 use crate::query::pair::Pair;
 use crate::shape::{Convex, Patch};
@@ -30,16 +31,45 @@ pub fn clip<V: Vector, const ROOM: usize>(
     }
 }
 
-#[inline]
+/// The two contacts of most pairs in 2D, with no gathering. `None` unless one is `deepest` or less.
+#[inline(always)]
+pub fn clip_sides<V: Vector>(
+    pair: &Pair<'_, V>,
+    normal: V,
+    deepest: f64,
+) -> Option<[Contact<V>; 2]> {
+    let (mut a, mut b) = (Patch::<V, 2>::new(), Patch::<V, 2>::new());
+    fill(pair, normal, &mut a, &mut b);
+    let [(first, _), (second, _)] = shared_stretch(&a, &b, normal, naming_range(pair))?;
+    (first.id != second.id && lesser(first.distance, second.distance) <= deepest)
+        .then_some([first, second])
+}
+
+#[inline(always)]
+fn fill<V: Vector, const N: usize>(
+    pair: &Pair<'_, V>,
+    normal: V,
+    a: &mut Patch<V, N>,
+    b: &mut Patch<V, N>,
+) {
+    pair.a.core.patch(normal, a);
+    pair.b.core.patch(pair.rotation.transpose_times(-normal), b);
+    b.transform(&pair.rotation, pair.translation);
+}
+
+#[inline(always)]
+fn naming_range<V: Vector>(pair: &Pair<'_, V>) -> f64 {
+    NAMING_RANGE * lesser(pair.a.size, pair.b.size)
+}
+
+#[inline(never)]
 fn clip_patches<V: Vector, const N: usize, const ROOM: usize>(
     pair: &Pair<'_, V>,
     normal: V,
     gathered: &mut Gathered<V, ROOM>,
 ) {
     let (mut a, mut b) = (Patch::<V, N>::new(), Patch::<V, N>::new());
-    pair.a.core.patch(normal, &mut a);
-    pair.b.core.patch(pair.rotation.transpose_times(-normal), &mut b);
-    b.transform(&pair.rotation, pair.translation);
+    fill(pair, normal, &mut a, &mut b);
     if a.corners().len() < 2 || b.corners().len() < 2 {
         return;
     }
@@ -49,23 +79,23 @@ fn clip_patches<V: Vector, const N: usize, const ROOM: usize>(
         }
         patch.corners().len() > 2
     };
-    let faces = if V::DIM == 2 {
-        (false, false)
-    } else {
-        (is_face(&mut a, normal), is_face(&mut b, -normal))
-    };
-    let range = NAMING_RANGE * lesser(pair.a.size, pair.b.size);
+    let (faces, range) = ((is_face(&mut a, normal), is_face(&mut b, -normal)), naming_range(pair));
+    if V::DIM == 2 || faces == (false, false) {
+        // Round edges bear on each other even if they are a little out of line.
+        let roll = pair.radius() + a.radius + b.radius;
+        let width = lesser(0.02 * roll, 10.0 * range) + pair.tolerance();
+        for (it, aside) in shared_stretch(&a, &b, normal, range).into_iter().flatten() {
+            if aside <= width {
+                gathered.merge(it.point, it.distance, it.id, normal);
+            }
+        }
+        return;
+    }
     // A disc clips exactly, but is clipped as a square. So the larger disc does the clipping.
     let disc = |patch: &Patch<V, N>| patch.center.map(|_| patch.radius);
     let is_turned = faces.1 && (!faces.0 || disc(&b) > disc(&a));
-    let (frame, other, toward) = if is_turned { (&b, &a, -normal) } else { (&a, &b, normal) };
-    let mut clip = Clip { frame, other, normal: toward, is_turned, range, gathered };
-    if faces.0 || faces.1 {
-        clip.onto_face();
-    } else {
-        let roll = pair.radius() + a.radius + b.radius;
-        clip.along_edges(lesser(0.02 * roll, 10.0 * range) + pair.tolerance());
-    }
+    let (frame, other, normal) = if is_turned { (&b, &a, -normal) } else { (&a, &b, normal) };
+    Clip { frame, other, normal, is_turned, range, gathered }.onto_face();
 }
 
 /// Clips `other` to `frame`. The normal runs from `frame` to `other`.
@@ -101,37 +131,6 @@ impl<V: Vector, const N: usize, const ROOM: usize> Clip<'_, V, N, ROOM> {
             .or_else(|| near(self.frame, on_frame).map(ContactId::corner_of_a))
             .unwrap_or(id);
         self.add(on_frame, distance, id);
-    }
-
-    /// Two edges bear on each other at the ends of their shared stretch, if they are in line there.
-    #[inline(always)]
-    fn along_edges(&mut self, width: f64) {
-        let (own, other, normal) = (self.frame.corners(), self.other.corners(), self.normal);
-        let tangent = match V::DIM {
-            2 => Some((perp(normal), 1.0)),
-            _ => split(across(own[1] - own[0], normal)),
-        };
-        let Some((tangent, _)) = tangent else { return };
-        let [a0, a1, b0, b1] = [own[0], own[1], other[0], other[1]].map(|it| it.dot(tangent));
-        let (low, high) =
-            (greater(lesser(a0, a1), lesser(b0, b1)), lesser(greater(a0, a1), greater(b0, b1)));
-        if low >= high {
-            return;
-        }
-        let (own_step, other_step) = (1.0 / (a1 - a0), 1.0 / (b1 - b0));
-        for at in [low, high] {
-            let s = clamp((at - a0) * own_step, 0.0, 1.0);
-            let t = clamp((at - b0) * other_step, 0.0, 1.0);
-            let on_frame = own[0] + (own[1] - own[0]) * s;
-            let offset = other[0] + (other[1] - other[0]) * t - on_frame;
-            if V::DIM == 3 && offset.dot(cross(tangent, normal)).abs() > width {
-                continue;
-            }
-            let is_other = lesser((at - b0).abs(), (at - b1).abs()) <= self.range;
-            let of_other = ContactId::corner_of_b(self.other.names[usize::from(t > 0.5)]);
-            let of_frame = ContactId::corner_of_a(self.frame.names[usize::from(s > 0.5)]);
-            self.add(on_frame, offset.dot(normal), if is_other { of_other } else { of_frame });
-        }
     }
 
     #[inline(always)]

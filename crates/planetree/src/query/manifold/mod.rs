@@ -1,9 +1,11 @@
 //! The few points at which two shapes bear on each other.
 
 mod clip;
+mod edges;
 mod gather;
 
 use std::fmt;
+use std::hint::select_unpredictable;
 
 use super::Posed;
 use super::pair::{Closest, Pair, Verdict};
@@ -91,9 +93,8 @@ impl<V: Vector> Manifold<V> {
     fn pair(normal: V, [first, second]: [Contact<V>; 2], limit: f64) -> Self {
         let len = 1 + usize::from(greater(first.distance, second.distance) <= limit);
         let is_first_out = first.distance > greater(limit, second.distance);
-        let mut contacts = [second; 4];
-        contacts[2 * usize::from(is_first_out)] = first;
-        Self { normal, contacts, len }
+        let first = select_unpredictable(is_first_out, second, first);
+        Self { normal, contacts: [first, second, second, second], len }
     }
 
     #[inline(always)]
@@ -228,18 +229,34 @@ fn between_bodies<V: Vector, const ROOM: usize>(
     };
     let is_near = |gap: Gap<V>| (gap.distance <= limit).then_some(gap);
     let mut gap = is_near(gap)?;
+    let rotation = a.pose.matrix();
+    let place = |gap: Gap<V>, point: V, distance: f64| {
+        let distance = greater(distance, gap.distance) - radius;
+        let arm = rotation.times(point + gap.normal * (a.solid.radius + 0.5 * distance));
+        (a.position() + arm, distance)
+    };
     if let Some(on_a) = on_a
         && pair.are_skew_segments()
     {
-        let (normal, distance) = (a.pose.transform_vector(gap.normal), gap.distance - radius);
-        let point = a.pose.transform_point(on_a) + normal * (a.solid.radius + 0.5 * distance);
-        return Some(Manifold::single(normal, point, distance));
+        let (point, distance) = place(gap, on_a, gap.distance);
+        return Some(Manifold::single(rotation.times(gap.normal), point, distance));
     }
+    // A contact as deep as the gap proves that an axis was the best normal.
+    if V::DIM == 2
+        && let Some([first, second]) = clip::clip_sides(&pair, gap.normal, gap.distance + tolerance)
+    {
+        let placed = |it: Contact<V>| {
+            let (point, distance) = place(gap, it.point, it.distance);
+            Contact { point, distance, id: it.id.swapped_if(is_swapped) }
+        };
+        let normal = rotation.times(if is_swapped { -gap.normal } else { gap.normal });
+        return Some(Manifold::pair(normal, [placed(first), placed(second)], margin + tolerance));
+    }
+
     let small = lesser(a.solid.size, b.solid.size);
     let mut gathered = Gathered::<V, ROOM>::new(limit, 1e-9 * small);
     clip::clip(&pair, gap.normal, &mut gathered);
 
-    // A contact as deep as the gap proves that the axis was the best normal.
     if !gathered.reaches(gap.distance + tolerance) {
         let closest = match (on_a, axis) {
             (None, Some(axis)) => pair.closest_from(&axis, margin)?,
@@ -254,11 +271,9 @@ fn between_bodies<V: Vector, const ROOM: usize>(
             gathered.add(closest.on_a, gap.distance, ContactId::CLOSEST, gap.normal);
         }
     }
-    let rotation = a.pose.matrix();
     let normal = rotation.times(gap.normal);
-    Some(gathered.finish(gap.normal, normal, is_swapped, |point, distance| {
-        let distance = greater(distance, gap.distance) - radius;
-        let arm = rotation.times(point) + normal * (a.solid.radius + 0.5 * distance);
-        (a.position() + arm, distance)
-    }))
+    Some(
+        gathered
+            .finish(gap.normal, normal, is_swapped, |point, distance| place(gap, point, distance)),
+    )
 }

@@ -24,8 +24,9 @@ pub struct Axis<V> {
 
 #[derive(Clone, Copy)]
 pub enum Source<V> {
-    FaceOfA,
-    FaceOfB,
+    /// With the index of its slab.
+    FaceOfA(usize),
+    FaceOfB(usize),
     Edges(V, V),
 }
 
@@ -136,6 +137,11 @@ impl<V: Vector> Pair<'_, V> {
     pub(super) fn best_axis(&self, limit: f64) -> Verdict<V> {
         let (label, bias) = (Label::new(0, Label::NONE), self.rounding());
         let limit = limit + self.radius() + bias;
+        if let (Core::Cuboid(a), Core::Cuboid(b), 3) = (&self.a.core, &self.b.core, V::DIM) {
+            return self
+                .between_boxes(a.half, b.half, limit)
+                .map_or(Verdict::Beyond, Verdict::Axis);
+        }
         self.visit_axes(Widest { label, distance: f64::NEG_INFINITY, limit, bias })
     }
 
@@ -214,9 +220,9 @@ impl<V: Vector> Pair<'_, V> {
         let (label, distance) = visitor.choice();
         let (i, j, sign) = label.parts();
         let (normal, source) = if j == Label::NONE {
-            (a.slab(i).0, Source::FaceOfA)
+            (a.slab(i).0, Source::FaceOfA(i))
         } else if i == Label::NONE || V::DIM == 2 {
-            (self.rotation.times(b.slab(j).0), Source::FaceOfB)
+            (self.rotation.times(b.slab(j).0), Source::FaceOfB(j))
         } else {
             let (u, v) = (a.edge(i), self.rotation.times(b.edge(j)));
             (unit(cross(u, v)), Source::Edges(u, v))
@@ -235,19 +241,25 @@ impl<V: Vector> Pair<'_, V> {
     #[inline(always)]
     pub(super) fn witness(&self, axis: &Axis<V>) -> Option<V> {
         let (normal, span) = (axis.gap.normal, axis.gap.normal * axis.gap.distance);
-        let (on_a, check_a, check_b) = match axis.source {
-            Source::FaceOfA => (self.support_b(-normal) - span, true, false),
-            Source::FaceOfB => (self.a.core.support(normal), false, true),
+        let slack = self.tolerance();
+        let (on_a, is_held) = match axis.source {
+            Source::FaceOfA(slab) => {
+                let on_a = self.support_b(-normal) - span;
+                (on_a, self.a.core.holds(slab, on_a, slack))
+            }
+            Source::FaceOfB(slab) => {
+                let on_a = self.a.core.support(normal);
+                (on_a, self.b.core.holds(slab, self.seen_from_b(on_a + span), slack))
+            }
             Source::Edges(..) if V::DIM == 2 => return None,
             Source::Edges(u, v) => {
                 let corner = self.support(normal);
-                (corner.on_a + u * crossing(corner.offset, u, v), true, true)
+                let on_a = corner.on_a + u * crossing(corner.offset, u, v);
+                let on_b = self.seen_from_b(on_a + span);
+                (on_a, self.a.core.holds(0, on_a, slack) & self.b.core.holds(0, on_b, slack))
             }
         };
-        let is_on_a = !check_a || self.a.core.holds(on_a, self.tolerance());
-        let is_on_b =
-            !check_b || self.b.core.holds(self.seen_from_b(on_a + span), self.tolerance());
-        (is_on_a && is_on_b).then_some(on_a)
+        is_held.then_some(on_a)
     }
 }
 

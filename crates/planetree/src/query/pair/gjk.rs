@@ -23,8 +23,14 @@ pub enum Outcome<V> {
 impl<V: Vector> Pair<'_, V> {
     /// Leaves the last simplex in `simplex`, which starts empty.
     #[inline(never)]
-    pub(super) fn gjk(&self, heading: V, limit: f64, simplex: &mut Simplex<V>) -> Outcome<V> {
-        let (tolerance, limit) = (self.tolerance(), limit + self.radius() + self.rounding());
+    pub(super) fn gjk(
+        &self,
+        heading: V,
+        limit: f64,
+        tolerance: f64,
+        simplex: &mut Simplex<V>,
+    ) -> Outcome<V> {
+        let limit = limit + self.radius() + self.rounding();
         let (mut nearest, mut least, mut stalls) = (heading, f64::INFINITY, 0);
         let mut best = Gap { distance: f64::NEG_INFINITY, normal: heading };
         for _ in 0..MOST_STEPS {

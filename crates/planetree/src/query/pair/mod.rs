@@ -5,6 +5,7 @@
 //! whichever it ends on, moving by that much along it parts the shapes.
 
 mod axes;
+mod boxes;
 mod creases;
 mod epa;
 mod gjk;
@@ -16,7 +17,7 @@ pub use axes::{Axis, Verdict};
 
 use super::route::{Body, ROUNDING, accuracy};
 use crate::geometry::{Matrix, greater};
-use crate::shape::{Convex, Gap, Solid};
+use crate::shape::{Convex, Core, Gap, Solid};
 use crate::{Pose, Vector};
 use gjk::Outcome;
 use simplex::{Simplex, Vertex};
@@ -110,14 +111,20 @@ impl<'a, V: Vector> Pair<'a, V> {
         match self.best_axis_first(0.0) {
             Verdict::Beyond => false,
             Verdict::Axis(axis) if axis.gap.distance < -self.tolerance() => true,
-            _ => !matches!(self.gjk(self.heading(), 0.0, &mut Simplex::new()), Outcome::Beyond),
+            _ => {
+                let outcome = self.gjk(self.heading(), 0.0, self.tolerance(), &mut Simplex::new());
+                !matches!(outcome, Outcome::Beyond)
+            }
         }
     }
 
     /// The gap between the cores. May be `None` if the shapes are more than `limit` apart.
     #[inline]
     pub fn closest(&self, limit: f64) -> Option<Closest<V>> {
-        match self.best_axis_first(limit) {
+        // Between triangles that are apart, the best axis is seldom the answer.
+        let is_flat = V::DIM == 3 && matches!(self.a.core, Core::Triangle(_));
+        match self.best_axis_first(if is_flat { 0.0 } else { limit }) {
+            Verdict::Beyond if is_flat => self.search(None, limit),
             Verdict::Beyond => None,
             Verdict::Axis(axis) => self.closest_from(&axis, limit),
             Verdict::Unknown => self.search(None, limit),
@@ -143,7 +150,7 @@ impl<'a, V: Vector> Pair<'a, V> {
     fn iterate(&self, axis: Option<&Axis<V>>, limit: f64) -> Option<Closest<V>> {
         let mut simplex = Simplex::new();
         let heading = axis.map_or_else(|| self.heading(), |axis| axis.gap.normal);
-        match self.gjk(heading, limit, &mut simplex) {
+        match self.gjk(heading, limit, self.tolerance(), &mut simplex) {
             Outcome::Beyond => None,
             Outcome::Apart(gap) => Some(Closest { gap, on_a: simplex.on_a() }),
             Outcome::Overlapping => Some(self.penetration(axis, &mut simplex)),
@@ -162,13 +169,28 @@ impl<'a, V: Vector> Pair<'a, V> {
         }
     }
 
-    /// Finds where a known gap is, by moving the cores until they are just apart.
+    /// Finds where a gap is, by moving the cores until they are just apart along its normal.
+    ///
+    /// If they are then farther apart than that, the direction of that distance is a better normal.
     #[inline(never)]
-    fn located(&self, gap: Gap<V>) -> Closest<V> {
-        let mut simplex = Simplex::new();
-        let parted = self.moved(gap.normal * (4.0 * self.tolerance() - gap.distance));
-        parted.gjk(gap.normal, f64::INFINITY, &mut simplex);
-        Closest { gap, on_a: simplex.on_a() }
+    fn located(&self, mut gap: Gap<V>) -> Closest<V> {
+        let tolerance = greater(self.rounding(), 0.05 * self.tolerance());
+        let mut on_a = V::ZERO;
+        for is_last in (0..16).map(|round| round == 15 || !self.is_curved()) {
+            let mut simplex = Simplex::new();
+            let parted = self.moved(gap.normal * (4.0 * tolerance - gap.distance));
+            let outcome = parted.gjk(gap.normal, f64::INFINITY, tolerance, &mut simplex);
+            on_a = simplex.on_a();
+            match outcome {
+                Outcome::Apart(Gap { distance, normal })
+                    if distance > 8.0 * tolerance && !is_last =>
+                {
+                    gap = Gap { distance: self.support(normal).offset.dot(normal), normal };
+                }
+                _ => break,
+            }
+        }
+        Closest { gap, on_a }
     }
 
     /// How far `a` goes along a unit direction before the shapes touch, and the normal there.

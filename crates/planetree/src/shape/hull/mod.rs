@@ -168,7 +168,7 @@ impl<V: Vector> Convex<V> for ConvexHull<V> {
 
     #[inline(always)]
     fn gap(&self, point: V) -> Option<Gap<V>> {
-        let side = self.0.plane_lanes.highest(point);
+        let side = self.0.plane_lanes.clearest(std::iter::once(point));
         let (normal, offset) = self.0.planes[side];
         let height = normal.dot(point) - offset;
         if height <= 0.0 {
@@ -242,6 +242,13 @@ impl<V: Vector> Faceted<V> for ConvexHull<V> {
     #[inline(always)]
     fn edge(&self, _: usize) -> V {
         V::ZERO
+    }
+
+    #[inline(always)]
+    fn holds(&self, side: usize, point: V, slack: f64) -> bool {
+        let along =
+            |vertex: usize| perp(self.0.planes[side].0).dot(point - self.vertices()[vertex]);
+        (along(side) >= -slack) & (along(self.next(side)) <= slack)
     }
 
     #[inline(always)]
