@@ -27,9 +27,9 @@ impl Peer for Parry {
     const HAS_GAPS: bool = true;
 
     fn distance(&self, Scene { a, b }: &Scene) -> Option<Option<f64>> {
-// parry fails to invert the pose when a half-space comes second, which would hide all else.
-let (a, b) = if b.model.kind == Kind::HalfSpace { (b, a) } else { (a, b) };
-guarded(|| {
+        // parry fails to invert the pose when a half-space comes second, which would hide all else.
+        let (a, b) = if b.model.kind == Kind::HalfSpace { (b, a) } else { (a, b) };
+        guarded(|| {
             let (first, second) = (shape(&a.model)?, shape(&b.model)?);
             Some(contact(&pose(a), &*first, &pose(b), &*second, 1e9).ok()?.map(|it| it.dist))
         })

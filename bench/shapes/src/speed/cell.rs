@@ -99,10 +99,15 @@ impl Cell {
             models[0].fill(Model::new(Kind::Ball, DVec3::ZERO, |_| Vec::new()));
         }
         let shapes = models.each_ref().map(|it| it.iter().map(Model::shape::<V>).collect());
- Inputs { cases: (0..CASES).map(|_| self.case(&models, &shapes, rng)).collect(), models }
+        Inputs { cases: (0..CASES).map(|_| self.case(&models, &shapes, rng)).collect(), models }
     }
 
-    fn case<V: Space>(&self, models: &[Vec<Model>; 2], shapes: &[Vec<Shape<V>>; 2], rng: &mut Rng) -> Case {
+    fn case<V: Space>(
+        &self,
+        models: &[Vec<Model>; 2],
+        shapes: &[Vec<Shape<V>>; 2],
+        rng: &mut Rng,
+    ) -> Case {
         let variants = [(); 2].map(|()| rng.usize(..VARIANTS));
         let center = direction::<V>(rng) * 10.0;
         let [a, b] = [0, 1].map(|side| Placed {

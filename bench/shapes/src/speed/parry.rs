@@ -41,7 +41,5 @@ macro_rules! job {
     };
 }
 
-
-
 job!(job_2d, parry2d, single_2d);
 job!(job_3d, parry3d, single_3d);

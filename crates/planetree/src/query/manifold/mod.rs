@@ -120,6 +120,12 @@ impl<V: Vector> fmt::Debug for Manifold<V> {
 }
 
 impl<V: Vector> Posed<'_, V> {
+    /// Adds to `found` every manifold with `other`. Two convex shapes have at most one.
+    #[inline]
+    pub fn manifolds(self, other: Posed<'_, V>, margin: f64, found: &mut Vec<Manifold<V>>) {
+        found.extend(self.manifold(other, margin));
+    }
+
     /// The contacts with `other` whose distance is `margin` or less, if there are any.
     ///
     /// A margin above zero lets a solver see contacts before they close. Two half-spaces that

@@ -38,6 +38,13 @@ impl<V: Vector> Pair<'_, V> {
         best
     }
 
+    /// Improves on the gap of cores that are apart.
+    #[cold]
+    pub(super) fn best_near(&self, gap: Gap<V>) -> Gap<V> {
+        let found = if V::DIM == 2 { self.best_in_plane() } else { self.best_on_creases(gap) };
+        if found.distance > gap.distance { found } else { gap }
+    }
+
     /// Improves on `best`, in 3D.
     #[cold]
     pub(super) fn best_on_creases(&self, mut best: Gap<V>) -> Gap<V> {

@@ -64,6 +64,10 @@ impl<V: Vector> Pair<'_, V> {
             }
         }
         match best.distance > 0.0 {
+            // Between a small curve and a long edge the simplex gets too thin to make progress.
+            true if self.is_curved() && least - best.distance > self.tolerance() => {
+                Outcome::Apart(self.best_near(best))
+            }
             true => Outcome::Apart(Gap { distance: least, ..best }),
             false => Outcome::Overlapping,
         }
