@@ -69,3 +69,11 @@ pub use tree::{
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
 struct Readme;
+
+#[cfg(all(doctest, feature = "serde"))]
+#[doc = include_str!("../../../docs/tree.md")]
+struct TreeGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/broad-phase.md")]
+struct BroadPhaseGuide;
