@@ -16,6 +16,7 @@
 //!
 //! | To find | Use |
 //! | --- | --- |
+//! | What touches what among shapes that move; what a ray or a moving shape hits | [`World`] |
 //! | The boxes in a region, on a ray or near a point; all pairs that touch now | [`Tree`] |
 //! | The pairs that began and ended since the last frame | [`BroadPhase`] |
 //! | The distance, depth or contacts of two shapes | [`Shape::at`], then [`Posed`] |
@@ -52,6 +53,7 @@ mod shape;
 mod sort;
 mod threads;
 mod tree;
+mod world;
 
 pub use broad_phase::{BroadPhase, BroadPhase2, BroadPhase3, Events, Layers, Motion};
 pub use error::Error;
@@ -65,6 +67,9 @@ pub use tree::{
     Flow, Hit, MAX_LEN, NodeRef, Overlaps, ProxyId, QueryCost, Region, Stats, Tree, Tree2, Tree3,
     View, box_distance, max_height,
 };
+pub use world::{
+    Collider, Collider2, Collider3, ColliderId, ContactPair, Scene, World, World2, World3,
+};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
@@ -77,3 +82,7 @@ struct TreeGuide;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/broad-phase.md")]
 struct BroadPhaseGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/world.md")]
+struct WorldGuide;
