@@ -1,4 +1,4 @@
-use crate::{MAX_COORDINATE, ProxyId};
+use crate::{MAX_COORDINATE, MAX_LEN, ProxyId};
 
 /// Why a value was refused. A call that returns an error has changed nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -54,6 +54,47 @@ pub enum Error {
     FlatHull {
         /// `area` or `volume`.
         measure: &'static str,
+    },
+    /// A mesh, height field or compound has no parts, or too many.
+    #[error("a shape needs from 1 to {MAX_LEN} {what}, but this has {}", if *.count == 0 { "none" } else { "more" })]
+    PartCount {
+        /// `triangles`, `segments` or `children`.
+        what: &'static str,
+        /// How many were counted before the shape was refused.
+        count: usize,
+    },
+    /// A triangle or segment names a vertex that does not exist.
+    #[error("facet {facet} uses vertex {index}, but there are only {vertices} vertices")]
+    NoSuchVertex {
+        /// The position of the triangle or segment.
+        facet: usize,
+        /// The index in it.
+        index: u32,
+        /// How many vertices there are.
+        vertices: usize,
+    },
+    /// A mesh that should be solid is not closed.
+    #[error(
+        "a solid must be closed, but at vertex {vertex} it has a hole, or neighbours that are \
+         wound opposite ways; make it a surface instead"
+    )]
+    OpenMesh {
+        /// A vertex at the fault.
+        vertex: u32,
+    },
+    /// The heights of a height field do not fill its grid.
+    #[error("a height field of {} by {} samples needs at least 2 each way, and one height for each", samples[0], samples[1])]
+    WrongGrid {
+        /// The samples along x and along z.
+        samples: [usize; 2],
+    },
+    /// A compound was given a child that it cannot hold.
+    #[error("child {child} is a {kind}, which a compound cannot hold")]
+    BadChild {
+        /// The position of the child.
+        child: usize,
+        /// `half-space` or `compound`.
+        kind: &'static str,
     },
     /// A frustum was given more half-spaces than it can hold.
     #[error("a frustum holds at most {limit} half-spaces")]

@@ -61,7 +61,8 @@ pub use geometry::*;
 pub use glam;
 pub use query::{Contact, ContactId, Manifold, Posed, Projection, Separation, ShapeHit};
 pub use shape::{
-    ConvexHull, ConvexHull2, ConvexHull3, CustomConvex, Shape, Shape2, Shape3, ShapeKind,
+    Compound, Compound2, Compound3, ConvexHull, ConvexHull2, ConvexHull3, CustomConvex, FacetMesh,
+    HeightField, Mesh, Polyline, Shape, Shape2, Shape3, ShapeKind,
 };
 pub use tree::{
     Flow, Hit, MAX_LEN, NodeRef, Overlaps, ProxyId, QueryCost, Region, Stats, Tree, Tree2, Tree3,

@@ -126,6 +126,18 @@ impl<V: Vector> Aabb<V> {
         Self::new(self.min - V::splat(margin), self.max + V::splat(margin))
     }
 
+    /// As `grown`, for a margin that is not negative. The result may pass the coordinate limit.
+    #[inline(always)]
+    pub(crate) fn padded(self, margin: f64) -> Self {
+        Self::from_ordered(self.min - V::splat(margin), self.max + V::splat(margin))
+    }
+
+    /// The largest magnitude of any coordinate.
+    #[inline(always)]
+    pub(crate) fn reach(self) -> f64 {
+        greater(self.min.max_abs(), self.max.max_abs())
+    }
+
     /// Whether the boxes share a point. Touching counts.
     #[inline(always)]
     pub fn overlaps(self, other: Self) -> bool {

@@ -180,7 +180,7 @@ impl<V: Vector> HalfSpace<V> {
         if !self.contains_point(ray.origin()) {
             return self.boundary.cast_ray(ray, max_distance);
         }
-        let hit = RayHit { distance: 0.0, normal: self.normal(), started_inside: true };
+        let hit = RayHit::inside(self.normal());
         (max_distance >= 0.0).then_some(hit)
     }
 }

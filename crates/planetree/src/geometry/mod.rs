@@ -22,7 +22,7 @@ pub use frustum::{DepthRange, Frustum, Frustum2, Frustum3};
 pub use half_space::{HalfSpace, HalfSpace2, HalfSpace3};
 pub use plane::{Plane, Plane2, Plane3};
 pub use pose::{Pose, Pose2, Pose3};
-pub use ray::{Ray, Ray2, Ray3, RayHit, Sweep, Sweep2, Sweep3};
+pub use ray::{FacetPoint, Ray, Ray2, Ray3, RayHit, Sweep, Sweep2, Sweep3};
 pub use vector::{MAX_COORDINATE, Vector};
 pub use widen::Widen;
 

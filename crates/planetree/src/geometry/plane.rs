@@ -173,7 +173,7 @@ impl<V: Vector> Plane<V> {
         let climb = self.normal.dot(ray.direction());
         let distance = if height == 0.0 { 0.0 } else { -height / climb };
         let normal = if climb > 0.0 { self.opposite().normal } else { self.normal };
-        let hit = RayHit { distance, normal, started_inside: false };
+        let hit = RayHit::entering(distance, normal);
         // A parallel ray gives an infinite distance.
         (distance.is_finite() && (0.0..=max_distance).contains(&distance)).then_some(hit)
     }

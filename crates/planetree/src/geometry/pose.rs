@@ -142,6 +142,19 @@ impl<V: Vector> Pose<V> {
         Aabb::new(extreme(-1.0), extreme(1.0))
     }
 
+    /// The pose as `frame` sees it. Its translation may pass the coordinate limit.
+    #[inline]
+    pub(crate) fn seen_from(self, frame: Self) -> Self {
+        let rotation = V::compose_rotations(V::inverse_rotation(frame.rotation), self.rotation);
+        Self { rotation, translation: frame.inverse_transform_point(self.translation) }
+    }
+
+    /// The result may pass the coordinate limit.
+    #[inline]
+    pub(crate) fn shifted(self, offset: V) -> Self {
+        Self { translation: self.translation + offset, ..self }
+    }
+
     #[inline]
     pub(crate) fn matrix(self) -> Matrix<V> {
         Matrix(V::rotation_columns(self.rotation))

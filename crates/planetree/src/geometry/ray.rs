@@ -25,6 +25,12 @@ impl<V: Vector> Ray<V> {
         })
     }
 
+    /// For a direction that is already a unit. The origin may pass the coordinate limit.
+    #[inline(always)]
+    pub(crate) fn unchecked(origin: V, direction: V) -> Self {
+        Self { origin, direction }
+    }
+
     /// Where the ray starts.
     #[inline]
     pub fn origin(self) -> V {
@@ -66,6 +72,33 @@ pub struct RayHit<V> {
     pub normal: V,
     /// Whether the ray starts in the solid or on its boundary. The distance is then 0.
     pub started_inside: bool,
+    /// Which child of a compound was hit.
+    pub child: Option<u32>,
+    /// Where on a mesh, polyline or the top of a height field the hit is, unless it started inside.
+    pub facet: Option<FacetPoint>,
+}
+
+impl<V> RayHit<V> {
+    #[inline(always)]
+    pub(crate) fn entering(distance: f64, normal: V) -> Self {
+        Self { distance, normal, started_inside: false, child: None, facet: None }
+    }
+
+    #[inline(always)]
+    pub(crate) fn inside(normal: V) -> Self {
+        Self { distance: 0.0, normal, started_inside: true, child: None, facet: None }
+    }
+}
+
+/// A point of one triangle of a mesh, or of one segment of a polyline.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub struct FacetPoint {
+    /// Which triangle or segment, in the order that they were given.
+    pub index: u32,
+    /// The weight of each of its corners. They add up to 1; a segment's third is 0.
+    pub barycentric: [f64; 3],
 }
 
 /// A box that moves in a straight line.
@@ -85,6 +118,11 @@ impl<V: Vector> Sweep<V> {
     #[inline]
     pub fn new(start: Aabb<V>, displacement: impl Into<V>) -> Result<Self, Error> {
         Ok(Self { start, displacement: checked_point("displacement", displacement.into())? })
+    }
+
+    #[inline(always)]
+    pub(crate) fn unchecked(start: Aabb<V>, displacement: V) -> Self {
+        Self { start, displacement }
     }
 
     /// The box before it moves.

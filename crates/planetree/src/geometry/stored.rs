@@ -93,17 +93,18 @@ stored_as!(
         distance: f64 = hit.distance,
         normal: V::Stored = Form::store(hit.normal),
         started_inside: bool = hit.started_inside,
+        child: Option<u32> = hit.child,
+        facet: Option<crate::FacetPoint> = hit.facet,
     },
-    checked_hit(distance, normal.load(), started_inside)
+    checked_hit(Self { distance, normal: normal.load(), started_inside, child, facet })
 );
 
-fn checked_hit<V: Vector>(
-    distance: f64,
-    normal: V,
-    started_inside: bool,
-) -> Result<RayHit<V>, Error> {
-    let distance = checked_length("hit distance", checked_finite("hit distance", distance)?)?;
-    Ok(RayHit { distance, normal: normalized("hit normal", normal, 0.0)?.0, started_inside })
+fn checked_hit<V: Vector>(hit: RayHit<V>) -> Result<RayHit<V>, Error> {
+    checked_length("hit distance", checked_finite("hit distance", hit.distance)?)?;
+    for weight in hit.facet.iter().flat_map(|facet| facet.barycentric) {
+        checked_length("barycentric weight", checked_finite("barycentric weight", weight)?)?;
+    }
+    Ok(RayHit { normal: normalized("hit normal", hit.normal, 0.0)?.0, ..hit })
 }
 
 stored_as!(

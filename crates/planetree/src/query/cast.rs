@@ -1,11 +1,11 @@
-use super::Posed;
 use super::pair::Pair;
 use super::route::{Body, ROUNDING, Route, accuracy};
-use super::separation::separation;
+use super::separation::{Separation, separation};
+use super::{Posed, concave};
 use crate::geometry::directions::split;
 use crate::geometry::{checked_point, greater};
 use crate::shape::{Convex, Core, Entry, Form, Gap, Point};
-use crate::{Error, Pose, Vector};
+use crate::{Error, FacetPoint, Vector};
 
 /// Where a moving shape first touches another.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,6 +20,22 @@ pub struct ShapeHit<V> {
     /// Whether they penetrate before the move. The fraction is then 0, and the normal and point
     /// are those of their [`separation`](Posed::separation).
     pub started_penetrating: bool,
+    /// Which child was hit, if the other shape is a compound.
+    pub child: Option<u32>,
+    /// Where `point` is on a mesh, polyline or the top of a height field, unless they started
+    /// penetrating.
+    pub facet: Option<FacetPoint>,
+}
+
+impl<V: Vector> ShapeHit<V> {
+    #[inline(always)]
+    fn new(fraction: f64, normal: V, point: V) -> Self {
+        Self { fraction, normal, point, started_penetrating: false, child: None, facet: None }
+    }
+
+    pub(super) fn at_start(start: &Separation<V>, started_penetrating: bool) -> Self {
+        Self { started_penetrating, ..Self::new(0.0, start.normal, start.points[1]) }
+    }
 }
 
 /// The first touch of a move, before the rules for a start in contact are applied.
@@ -45,38 +61,48 @@ impl<V: Vector> Posed<'_, V> {
         displacement: impl Into<V>,
         other: Posed<'_, V>,
     ) -> Result<Option<ShapeHit<V>>, Error> {
-        Ok(cast(&self, checked_point("displacement", displacement.into())?, &other))
+        Ok(cast(&self, checked_point("displacement", displacement.into())?, &other, 0.0))
     }
 }
 
+/// `least_slack` is the [`touching_slack`] of the shapes that these are parts of, if any.
 #[inline]
-fn cast<V: Vector>(a: &Posed<'_, V>, displacement: V, b: &Posed<'_, V>) -> Option<ShapeHit<V>> {
-    let Touch { travel: fraction, normal, point } = first_touch(a, displacement, b)?;
-    let hit = ShapeHit { fraction, normal, point, started_penetrating: false };
+pub(super) fn cast<V: Vector>(
+    a: &Posed<'_, V>,
+    displacement: V,
+    b: &Posed<'_, V>,
+    least_slack: f64,
+) -> Option<ShapeHit<V>> {
+    let slack = || greater(touching_slack(a, b), least_slack);
+    let Some((route, is_swapped)) = Route::new(a, b) else {
+        return concave::cast(a, displacement, b, slack());
+    };
+    let Touch { travel: fraction, normal, point } = first_touch(route, is_swapped, displacement)?;
+    let hit = ShapeHit::new(fraction, normal, point);
     // The plane of the hit shows that the shapes started at least this far apart.
-    let (clearance, slack) = (fraction * displacement.dot(normal), touching_slack(a, b));
+    let (clearance, slack) = (fraction * displacement.dot(normal), slack());
     if clearance > slack { Some(hit) } else { from_contact(a, displacement, b, hit, slack) }
 }
 
 /// Shapes this close, or this little sunk into each other, count as touching.
 #[inline(always)]
 fn touching_slack<V: Vector>(a: &Posed<'_, V>, b: &Posed<'_, V>) -> f64 {
-    let (error, reach) = match (&a.shape.0, &b.shape.0) {
-        (Form::Bounded(a), Form::Bounded(b)) => (accuracy(a.size, b.size), a.reach + b.reach),
-        (Form::Bounded(solid), Form::HalfSpace(wall))
-        | (Form::HalfSpace(wall), Form::Bounded(solid)) => {
-            (accuracy(solid.size, solid.size), solid.reach + wall.offset().abs())
-        }
-        (Form::HalfSpace(a), Form::HalfSpace(b)) => (0.0, a.offset().abs() + b.offset().abs()),
+    let size = |own: &Posed<'_, V>, other: &Posed<'_, V>| match own.shape.0 {
+        Form::HalfSpace(_) => other.shape.size(),
+        _ => own.shape.size(),
     };
+    let (error, reach) = (accuracy(size(a, b), size(b, a)), a.shape.reach() + b.shape.reach());
     let position = greater(a.pose.translation().max_abs(), b.pose.translation().max_abs());
     2.0 * error + ROUNDING * (position + reach)
 }
 
 /// `travel` is a fraction of `displacement`.
 #[inline(always)]
-fn first_touch<V: Vector>(a: &Posed<'_, V>, displacement: V, b: &Posed<'_, V>) -> Option<Touch<V>> {
-    let (route, is_swapped) = Route::new(a, b);
+fn first_touch<V: Vector>(
+    route: Route<'_, V>,
+    is_swapped: bool,
+    displacement: V,
+) -> Option<Touch<V>> {
     let motion = if is_swapped { -displacement } else { displacement };
     let toward_plane = |distance: f64, normal: V, point: V| {
         if distance <= 0.0 {
@@ -190,9 +216,8 @@ fn from_contact<V: Vector>(
     slack: f64,
 ) -> Option<ShapeHit<V>> {
     let start = separation(a, b);
-    let at_start = ShapeHit { fraction: 0.0, normal: start.normal, point: start.points[1], ..hit };
     if start.distance < -slack {
-        return Some(ShapeHit { started_penetrating: true, ..at_start });
+        return Some(ShapeHit::at_start(&start, true));
     }
     if start.distance > slack {
         return (hit.fraction > 0.0).then_some(hit);
@@ -207,13 +232,15 @@ fn from_contact<V: Vector>(
         if speed <= ROUNDING || travel > greater(length, 1e3 * slack) {
             return None;
         }
-        let step = Pose::from_translation(direction * travel);
-        let Ok(pose) = step.and_then(|step| step.compose(a.pose)) else { break };
-        now = separation(&a.shape.at(pose), b);
+        now = separation(&a.shape.at(a.pose.shifted(direction * travel)), b);
         normal = if now.normal.dot(direction) > 0.0 { now.normal } else { normal };
         if now.distance <= -2.0 * slack {
             break;
         }
     }
-    Some(if hit.fraction > 0.0 { hit } else { ShapeHit { normal, ..at_start } })
+    Some(if hit.fraction > 0.0 {
+        hit
+    } else {
+        ShapeHit { normal, ..ShapeHit::at_start(&start, false) }
+    })
 }

@@ -2,6 +2,7 @@
 
 mod bounds;
 mod cast;
+mod concave;
 mod manifold;
 mod pair;
 mod point;

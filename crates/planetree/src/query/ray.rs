@@ -1,6 +1,6 @@
-use super::Posed;
 use super::pair::Pair;
 use super::route::{Body, Wall};
+use super::{Posed, concave};
 use crate::shape::{Convex, Core, Entry, Form, Gap, Point, Solid};
 use crate::{Ray, RayHit, Vector};
 
@@ -27,16 +27,14 @@ impl<V: Vector> Posed<'_, V> {
                     Entry::Miss
                 }
             }
+            Form::Mesh(_) | Form::Compound(_) => {
+                return concave::cast_ray(&self, ray, max_distance);
+            }
         };
         let hit = match entry {
             Entry::Miss => return None,
-            Entry::Hit(Gap { distance, normal }) => {
-                RayHit { distance, normal, started_inside: false }
-            }
-            Entry::Inside => {
-                let normal = self.whole_gap_to(origin).normal;
-                RayHit { distance: 0.0, normal, started_inside: true }
-            }
+            Entry::Hit(Gap { distance, normal }) => RayHit::entering(distance, normal),
+            Entry::Inside => RayHit::inside(self.projection(origin).normal),
         };
         (hit.distance <= max_distance).then_some(hit)
     }

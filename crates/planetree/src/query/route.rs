@@ -1,4 +1,4 @@
-//! Sorts any two shapes into one of four cases, which is all that a query has to tell apart.
+//! Sorts any two convex shapes into one of four cases, which is all that a query has to tell apart.
 
 use super::Posed;
 use super::pair::Pair;
@@ -26,11 +26,11 @@ pub enum Route<'a, V: Vector> {
 }
 
 impl<'a, V: Vector> Route<'a, V> {
-    /// The case, and whether it has the shapes the other way round.
+    /// The case, and whether it has the shapes the other way round. `None` if one is concave.
     #[inline(always)]
-    pub fn new(a: &'a Posed<'a, V>, b: &'a Posed<'a, V>) -> (Self, bool) {
+    pub fn new(a: &'a Posed<'a, V>, b: &'a Posed<'a, V>) -> Option<(Self, bool)> {
         let body = |solid, of: &'a Posed<'a, V>| Body { solid, pose: &of.pose };
-        match (&a.shape.0, &b.shape.0) {
+        Some(match (&a.shape.0, &b.shape.0) {
             (Form::Bounded(first), Form::Bounded(second)) => {
                 let is_swapped = first.core.rank() > second.core.rank();
                 let (a, b) = (body(first, a), body(second, b));
@@ -46,7 +46,8 @@ impl<'a, V: Vector> Route<'a, V> {
             (Form::HalfSpace(first), Form::HalfSpace(second)) => {
                 (Self::Walls(Wall::new(first, &a.pose), Wall::new(second, &b.pose)), false)
             }
-        }
+            _ => return None,
+        })
     }
 }
 

@@ -1,13 +1,16 @@
 //! What a shape is. Queries on shapes are in `query`.
 //!
-//! Every bounded shape is a convex [`Core`] grown by a radius: a sphere is a point, and a capsule a
+//! Meshes and compounds are made of convex parts. Every other bounded shape is a convex [`Core`] grown by a radius: a sphere is a point, and a capsule a
 //! segment. To add a shape, implement [`Convex`] for it and list it in [`Core`].
 
+mod compound;
 mod convex;
 mod cuboid;
 mod custom;
+mod height_field;
 mod hull;
 mod lathe;
+mod mesh;
 mod patch;
 pub(crate) mod quad;
 mod segment;
@@ -17,15 +20,19 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
 
+pub use compound::{Compound, Compound2, Compound3};
 pub(crate) use convex::{Convex, Core, Crease, Entry, Faceted, Gap, Point, Span};
 pub use custom::CustomConvex;
+pub use height_field::HeightField;
 pub use hull::{ConvexHull, ConvexHull2, ConvexHull3};
+pub(crate) use mesh::{Facet, Sight};
+pub use mesh::{FacetMesh, Mesh, Polyline};
 pub(crate) use patch::Patch;
 pub(crate) use segment::Segment;
 
 use crate::geometry::directions::axis;
-use crate::geometry::{checked_length, checked_point, greater};
-use crate::{Error, HalfSpace, Vector};
+use crate::geometry::{checked_length, checked_point};
+use crate::{Aabb, Error, HalfSpace, MAX_LEN, Vector};
 use cuboid::Cuboid;
 use custom::Custom;
 use lathe::Lathe;
@@ -33,7 +40,7 @@ use triangle::Triangle;
 
 /// A solid in its own coordinates. Put it somewhere with [`at`](Self::at) to query it.
 ///
-/// Cloning is cheap: the points of a hull are shared. Any length may be zero.
+/// Cloning is cheap: hulls, meshes and compounds share their data. Any length may be zero.
 #[derive(Clone, Debug)]
 pub struct Shape<V: Vector>(pub(crate) Form<V>);
 
@@ -46,6 +53,9 @@ pub type Shape3 = Shape<DVec3>;
 pub(crate) enum Form<V: Vector> {
     HalfSpace(HalfSpace<V>),
     Bounded(Solid<V>),
+    /// Height fields too.
+    Mesh(FacetMesh<V>),
+    Compound(Compound<V>),
 }
 
 /// The points within `radius` of a core.
@@ -64,6 +74,12 @@ pub(crate) struct Solid<V: Vector> {
 impl<V: Vector> Solid<V> {
     pub const POINT: Self =
         Self { core: Core::Point(Point), radius: 0.0, size: 0.0, reach: 0.0, center: V::ZERO };
+
+    #[inline(always)]
+    fn within(aabb: Aabb<V>, core: Core<V>, radius: f64) -> Self {
+        let (size, reach) = (aabb.size().max_abs(), aabb.reach());
+        Self { core, radius, size, reach, center: aabb.center() }
+    }
 }
 
 /// What a shape was made from, to draw or store it.
@@ -96,6 +112,10 @@ pub enum ShapeKind<'a, V: Vector> {
     Triangle([V; 3]),
     ConvexHull(&'a ConvexHull<V>),
     Custom(&'a dyn CustomConvex<V>),
+    /// A mesh or a polyline.
+    Mesh(&'a FacetMesh<V>),
+    HeightField(&'a HeightField),
+    Compound(&'a Compound<V>),
 }
 
 impl Shape2 {
@@ -172,6 +192,10 @@ impl<V: Vector> Shape<V> {
     pub fn kind(&self) -> ShapeKind<'_, V> {
         let Solid { ref core, radius, .. } = *match &self.0 {
             Form::HalfSpace(half_space) => return ShapeKind::HalfSpace(*half_space),
+            Form::Mesh(it) => {
+                return it.field().map_or(ShapeKind::Mesh(it), ShapeKind::HeightField);
+            }
+            Form::Compound(compound) => return ShapeKind::Compound(compound),
             Form::Bounded(solid) => solid,
         };
         match core {
@@ -182,6 +206,30 @@ impl<V: Vector> Shape<V> {
             Core::Triangle(triangle) => ShapeKind::Triangle(triangle.corners),
             Core::Hull(hull) => ShapeKind::ConvexHull(hull),
             Core::Custom(custom) => ShapeKind::Custom(&*custom.shape),
+        }
+    }
+
+    /// The longest side of the shape's own bounding box, which is what tolerances scale with.
+    ///
+    /// It is 0 for a half-space, and leaves out what is below the top of a height field.
+    #[inline(always)]
+    pub fn size(&self) -> f64 {
+        match &self.0 {
+            Form::HalfSpace(_) => 0.0,
+            Form::Bounded(solid) => solid.size,
+            Form::Mesh(mesh) => mesh.frame().size().max_abs(),
+            Form::Compound(compound) => compound.frame().size().max_abs(),
+        }
+    }
+
+    /// The largest local coordinate that matters, which is what rounding scales with.
+    #[inline(always)]
+    pub(crate) fn reach(&self) -> f64 {
+        match &self.0 {
+            Form::HalfSpace(half_space) => half_space.offset().abs(),
+            Form::Bounded(solid) => solid.reach,
+            Form::Mesh(mesh) => mesh.frame().reach(),
+            Form::Compound(compound) => compound.frame().reach(),
         }
     }
 
@@ -198,9 +246,8 @@ impl<V: Vector> Shape<V> {
 
     fn grown(core: Core<V>, radius: f64) -> Self {
         let end = |sign: f64| V::from_fn(|i| core.support(axis::<V>(i) * sign)[i] + radius * sign);
-        let (min, max) = (end(-1.0), end(1.0));
-        let (size, reach) = ((max - min).max_abs(), greater(min.max_abs(), max.max_abs()));
-        Self(Form::Bounded(Solid { core, radius, size, reach, center: (min + max) * 0.5 }))
+        let aabb = Aabb::from_ordered(end(-1.0), end(1.0));
+        Self(Form::Bounded(Solid::within(aabb, core, radius)))
     }
 }
 
@@ -214,6 +261,28 @@ impl<V: Vector> From<ConvexHull<V>> for Shape<V> {
     fn from(hull: ConvexHull<V>) -> Self {
         Self::grown(Core::Hull(hull), 0.0)
     }
+}
+
+impl<V: Vector> From<FacetMesh<V>> for Shape<V> {
+    fn from(mesh: FacetMesh<V>) -> Self {
+        Self(Form::Mesh(mesh))
+    }
+}
+
+impl From<HeightField> for Shape3 {
+    fn from(field: HeightField) -> Self {
+        field.into_mesh().into()
+    }
+}
+
+impl<V: Vector> From<Compound<V>> for Shape<V> {
+    fn from(compound: Compound<V>) -> Self {
+        Self(Form::Compound(compound))
+    }
+}
+
+fn checked_count(what: &'static str, count: usize) -> Result<(), Error> {
+    if (1..=MAX_LEN).contains(&count) { Ok(()) } else { Err(Error::PartCount { what, count }) }
 }
 
 fn checked_size(what: &'static str, value: f64) -> Result<f64, Error> {

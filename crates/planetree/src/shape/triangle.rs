@@ -8,7 +8,7 @@ use crate::geometry::{greater, lesser};
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Triangle<V> {
     pub corners: [V; 3],
-    normal: V,
+    pub normal: V,
 }
 
 impl<V: Vector> Triangle<V> {

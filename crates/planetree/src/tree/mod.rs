@@ -3,6 +3,7 @@
 pub(crate) mod hierarchy;
 pub(crate) mod index;
 mod inspect;
+pub(crate) mod parts;
 mod query;
 pub(crate) mod slots;
 #[cfg(feature = "serde")]

@@ -64,7 +64,10 @@ fn damaged_data_is_an_error() {
     assert_damaged::<Ball2>(r#"{"center": [0, 0]}"#, "missing field `radius`");
     assert_damaged::<Ray2>(r#"{"origin": [0, 0], "direction": [0, 0]}"#, "zero length");
     assert_damaged::<Sweep2>("[[[0, 0], [1, 1]], [1e99, 0]]", "displacement is 1e99");
-    assert_damaged::<RayHit<glam::DVec2>>("[-1, [0, 1], false]", "hit distance must be zero or");
+    assert_damaged::<RayHit<glam::DVec2>>(
+        "[-1, [0, 1], false, null, null]",
+        "hit distance must be zero or",
+    );
     assert_damaged::<Pose3>("[[0, 0, 0, 0], [0, 0, 0]]", "rotation has zero length");
     assert_damaged::<Plane2>(r#"{"normal": [0, 1], "constant": 1}"#, "unknown field `constant`");
     assert_damaged::<HalfSpace2>(r#"{"normal": [0, 0], "offset": 1}"#, "zero length");

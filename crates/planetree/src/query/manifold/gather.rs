@@ -25,6 +25,11 @@ impl<V: Vector, const ROOM: usize> Gathered<V, ROOM> {
     }
 
     #[inline(always)]
+    pub fn contacts(&self) -> &[Contact<V>] {
+        &self.contacts[..self.len]
+    }
+
+    #[inline(always)]
     pub fn clear(&mut self) {
         (self.len, self.least) = (0, f64::INFINITY);
     }
@@ -64,26 +69,15 @@ impl<V: Vector, const ROOM: usize> Gathered<V, ROOM> {
         self.least <= lesser(distance, self.limit)
     }
 
-    /// Keeps the deepest, the farthest from it and, in 3D, the two that add the most area.
-    ///
     /// Near ties go to corners, and then to the earlier candidate, so the choice does not flicker.
     #[inline(never)]
     fn thin_out(&mut self, normal: V) {
-        let all = &self.contacts[..self.len];
-
+        let all = self.contacts();
         let deepest = all.iter().position(|it| it.distance <= self.least + self.bias).unwrap_or(0);
-        let reach = |index: usize| {
-            let favour = if all[index].id.is_corner() { 1.0 } else { 0.95 } - 0.002 * index as f64;
-            across(all[index].point - all[deepest].point, normal) * favour
-        };
-        let (farthest, _) = greatest((0..all.len()).map(|it| reach(it).dot(reach(it))));
-        let mut kept = 1_u32 << deepest | 1 << farthest;
-        if V::DIM == 3 {
-            let side = cross(normal, reach(farthest));
-            for side in [side, -side] {
-                kept |= 1 << greatest((0..all.len()).map(|it| reach(it).dot(side))).0;
-            }
-        }
+        let favour =
+            |it: usize| if all[it].id.is_corner() { 1.0 } else { 0.95 } - 0.002 * it as f64;
+        let chosen = bearing(all.len(), |it| all[it].point, normal, deepest, favour);
+        let mut kept = chosen.iter().fold(0_u32, |bits, index| bits | 1 << index);
         self.len = 0;
         while kept != 0 {
             self.contacts[self.len] = self.contacts[kept.trailing_zeros() as usize];
@@ -119,4 +113,24 @@ impl<V: Vector, const ROOM: usize> Gathered<V, ROOM> {
         };
         Manifold { normal: if is_swapped { -normal } else { normal }, contacts, len }
     }
+}
+
+/// Of `count` points: the deepest, the farthest from it and, in 3D, the two that add the most area.
+/// Some may repeat. `favour` scales each point's distance from the deepest.
+#[inline(always)]
+pub fn bearing<V: Vector>(
+    count: usize,
+    point: impl Fn(usize) -> V,
+    normal: V,
+    deepest: usize,
+    favour: impl Fn(usize) -> f64,
+) -> [usize; 4] {
+    let reach = |index: usize| across(point(index) - point(deepest), normal) * favour(index);
+    let (farthest, _) = greatest((0..count).map(|it| reach(it).dot(reach(it))));
+    if V::DIM == 2 {
+        return [deepest, farthest, deepest, deepest];
+    }
+    let side = cross(normal, reach(farthest));
+    let widest = |side: V| greatest((0..count).map(|it| reach(it).dot(side))).0;
+    [deepest, farthest, widest(side), widest(-side)]
 }

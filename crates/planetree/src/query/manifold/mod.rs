@@ -3,17 +3,20 @@
 mod clip;
 mod edges;
 mod gather;
+mod pool;
 
 use std::fmt;
 use std::hint::select_unpredictable;
 
-use super::Posed;
 use super::pair::{Closest, Pair, Verdict};
 use super::route::{Body, ROUNDING, Route, Wall};
+use super::{Posed, concave};
 use crate::Vector;
+use crate::geometry::directions::greatest;
 use crate::geometry::{greater, lesser};
 use crate::shape::{Convex, Gap, Patch};
 use gather::Gathered;
+pub(super) use pool::Pool;
 
 /// The most corners of a patch of any shape.
 const LARGE: usize = 32;
@@ -82,7 +85,7 @@ impl<V: Vector> Manifold<V> {
         self.normal
     }
 
-    /// At least one. The deepest has the distance of the shapes' [`separation`](Posed::separation).
+    /// At least one. The deepest of a pair has the distance of the shapes' [`separation`](Posed::separation).
     #[inline]
     pub fn contacts(&self) -> &[Contact<V>] {
         &self.contacts[..self.len]
@@ -120,19 +123,26 @@ impl<V: Vector> fmt::Debug for Manifold<V> {
 }
 
 impl<V: Vector> Posed<'_, V> {
-    /// Adds to `found` every manifold with `other`. Two convex shapes have at most one.
+    /// Adds to `found` every manifold with `other`. Two convex shapes have at most one. A concave
+    /// shape has one for each normal along which it bears.
     #[inline]
     pub fn manifolds(self, other: Posed<'_, V>, margin: f64, found: &mut Vec<Manifold<V>>) {
-        found.extend(self.manifold(other, margin));
+        match Route::new(&self, &other) {
+            Some(_) => found.extend(self.manifold(other, margin)),
+            None => concave::manifolds(&self, &other, margin, found),
+        }
     }
 
     /// The contacts with `other` whose distance is `margin` or less, if there are any.
     ///
     /// A margin above zero lets a solver see contacts before they close. Two half-spaces that
-    /// overlap without bound have one contact, at a distance of -∞.
+    /// overlap without bound have one contact, at a distance of -∞. If a shape is concave, this is
+    /// only the deepest of its [`manifolds`](Self::manifolds).
     #[inline]
     pub fn manifold(self, other: Posed<'_, V>, margin: f64) -> Option<Manifold<V>> {
-        let (route, is_swapped) = Route::new(&self, &other);
+        let Some((route, is_swapped)) = Route::new(&self, &other) else {
+            return deepest_manifold(&self, &other, margin);
+        };
         let sign = if is_swapped { -1.0 } else { 1.0 };
         let (normal, point, distance) = match route {
             Route::Walls(a, b) => {
@@ -169,6 +179,18 @@ impl<V: Vector> Posed<'_, V> {
         };
         (distance <= margin).then(|| Manifold::single(normal * sign, point, distance))
     }
+}
+
+#[inline(never)]
+fn deepest_manifold<V: Vector>(
+    a: &Posed<'_, V>,
+    b: &Posed<'_, V>,
+    margin: f64,
+) -> Option<Manifold<V>> {
+    let mut found = Vec::new();
+    concave::manifolds(a, b, margin, &mut found);
+    let depth = |it: &Manifold<V>| greatest(it.contacts().iter().map(|it| -it.distance)).1;
+    found.get(greatest(found.iter().map(depth)).0).copied()
 }
 
 /// Works in the body's frame.

@@ -56,6 +56,14 @@ impl<V: Vector> Aim<V> for V {
     }
 }
 
+impl<V: Vector> Aim<V> for Aabb<V> {
+    #[inline(always)]
+    fn gauge(&self, _: f64, origin: V) -> impl Gauge<V> {
+        let (min, max) = padded(*self, origin);
+        PointProbe { min, max }
+    }
+}
+
 /// Rounding keeps order, so only ties are in doubt.
 #[derive(Clone, Copy)]
 pub struct BoxProbe<V: Vector> {

@@ -1,0 +1,336 @@
+//! Two meshes. Side 0 is the host and side 1 the guest, and normals run from host to guest.
+
+use super::sweep::Mover;
+use super::{Best, depth, poke, with_shape};
+use crate::geometry::Matrix;
+use crate::geometry::directions::{axis, greatest};
+use crate::query::manifold::Pool;
+use crate::query::pair::Pair;
+use crate::query::route::{ROUNDING, accuracy};
+use crate::query::separation::within;
+use crate::query::{Separation, ShapeHit};
+use crate::shape::Facet;
+use crate::tree::parts::STOP;
+use crate::{Aabb, FacetMesh, Pose, Sweep, Vector};
+
+/// A mesh, and how its points look from the other mesh.
+#[derive(Clone, Copy)]
+pub struct Seen<'a, V: Vector> {
+    pub mesh: &'a FacetMesh<V>,
+    pub rotation: Matrix<V>,
+    translation: V,
+}
+
+impl<'a, V: Vector> Seen<'a, V> {
+    fn new(mesh: &'a FacetMesh<V>, pose: Pose<V>) -> Self {
+        Self { mesh, rotation: pose.matrix(), translation: pose.translation() }
+    }
+
+    #[inline(always)]
+    pub fn point(&self, own: V) -> V {
+        self.rotation.times(own) + self.translation
+    }
+
+    /// Undoes [`point`](Self::point).
+    #[inline(always)]
+    pub fn own_point(&self, seen: V) -> V {
+        self.rotation.transpose_times(seen - self.translation)
+    }
+
+    #[inline(always)]
+    pub fn facet(&self, index: u32) -> Facet<V> {
+        let own = self.mesh.outward_facet(index);
+        Facet::from_fn(|nth| self.point(own.0[nth]))
+    }
+
+    #[inline(always)]
+    pub fn aabb(&self, own: Aabb<V>) -> Aabb<V> {
+        let (center, half) = (self.point(own.center()), own.size() * 0.5);
+        let row = |axis: usize| V::from_fn(|i| self.rotation.column(i)[axis].abs());
+        let half = V::from_fn(|axis| row(axis).dot(half));
+        Aabb::from_ordered(center - half, center + half)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct MeshPair<'a, V: Vector> {
+    pub sides: [Seen<'a, V>; 2],
+    pose: Pose<V>,
+    rounding: f64,
+    /// The error of a distance.
+    pub tolerance: f64,
+}
+
+impl<'a, V: Vector> MeshPair<'a, V> {
+    pub fn new(host: &'a FacetMesh<V>, guest: &'a FacetMesh<V>, pose: Pose<V>) -> Self {
+        let [a, b] = [host.frame(), guest.frame()];
+        let rounding = ROUNDING * (a.reach() + b.reach() + pose.translation().max_abs());
+        let sides = [Seen::new(host, Pose::IDENTITY.seen_from(pose)), Seen::new(guest, pose)];
+        let tolerance = accuracy(a.size().max_abs(), b.size().max_abs()) + rounding;
+        Self { sides, pose, rounding, tolerance }
+    }
+
+    /// A facet of each, in the host's frame.
+    #[inline(always)]
+    fn facets(&self, [host, guest]: [u32; 2]) -> [Facet<V>; 2] {
+        [self.sides[0].mesh.outward_facet(host), self.sides[1].facet(guest)]
+    }
+
+    /// A box of one side, as the other sees it.
+    #[inline(always)]
+    fn seen(&self, side: usize, aabb: Aabb<V>, facet: Option<u32>) -> Aabb<V> {
+        let side = &self.sides[side];
+        facet.map_or_else(|| side.aabb(aabb), |it| side.facet(it).aabb()).padded(self.rounding)
+    }
+
+    /// Visits the pairs of facets that may be within a limit. `visit` returns the new limit.
+    fn for_each_pair(&self, limit: f64, mut visit: impl FnMut([u32; 2], &[Facet<V>; 2]) -> f64) {
+        let [host, guest] = self.sides.map(|it| it.mesh.tree());
+        let mut limit = limit;
+        let aim = |side, aabb, facet| self.seen(side, aabb, facet);
+        host.nearest_pairs_first(guest, limit, aim, &mut |pair| {
+            let facets @ [a, b] = &self.facets(pair);
+            let reach = limit + self.rounding;
+            if !is_clear_of(a, b, reach) && !is_clear_of(b, a, reach) {
+                limit = visit(pair, facets);
+            }
+            limit
+        });
+    }
+
+    /// Whether a solid holds a piece of the other mesh, given that their surfaces do not meet.
+    fn is_nested(&self) -> bool {
+        [0, 1].into_iter().any(|side| {
+            let (inner, outer) = (&self.sides[side], self.sides[1 - side].mesh);
+            outer.is_solid()
+                && inner.aabb(inner.mesh.tree().bounds).overlaps(outer.tree().bounds)
+                && inner.mesh.sheets().iter().any(|&it| outer.encloses(inner.facet(it).centroid()))
+        })
+    }
+
+    pub fn overlaps(&self) -> bool {
+        let mut meets = false;
+        self.for_each_pair(0.0, |_, [a, b]| {
+            meets = with_shape(a, |a| with_shape(b, |b| a.overlaps(*b)));
+            if meets { STOP } else { 0.0 }
+        });
+        meets || self.is_nested()
+    }
+
+    /// The nearest pair of facets, or else the first found that touch.
+    fn nearest(&self, limit: f64) -> Option<Separation<V>> {
+        let mut best = Best::within(limit);
+        self.for_each_pair(limit, |pair, facets| {
+            let limit = best.offer(pair, separate(facets, best.value).map(|it| (it.distance, it)));
+            if best.found.is_some() && limit <= self.tolerance { STOP } else { limit }
+        });
+        Some(best.found?.1)
+    }
+
+    pub fn separation(&self, limit: f64) -> Option<Separation<V>> {
+        let nearest = if self.is_nested() { None } else { Some(self.nearest(limit)?) };
+        if nearest.is_some_and(|it| it.distance > self.tolerance) {
+            return nearest;
+        }
+        match self.depth() {
+            Some(deepest) if deepest.distance < -self.tolerance => Some(deepest),
+            deepest => self.gather(self.tolerance, deepest).deepest().or(nearest),
+        }
+    }
+
+    pub fn contacts(&self, margin: f64) -> Pool<V> {
+        let meets = self.nearest(self.tolerance).is_some() || self.is_nested();
+        self.gather(margin, meets.then(|| self.depth()).flatten())
+    }
+
+    /// How far one cuts into the other, if it does.
+    fn depth(&self) -> Option<Separation<V>> {
+        let meshes = self.sides.map(|it| it.mesh);
+        let mut found = depth::between_solids(self);
+        if meshes.iter().any(|it| !it.is_solid()) {
+            let size = |side: usize| meshes[side].frame().size().length();
+            let large = usize::from(size(1) > size(0));
+            found = deeper(found, self.as_copies().or_else(|| self.through(large)));
+        }
+        found
+    }
+
+    /// How far the smaller mesh pokes through the surface of side `large`.
+    fn through(&self, large: usize) -> Option<Separation<V>> {
+        let surface = self.sides[large].mesh;
+        if surface.is_solid() {
+            return None;
+        }
+        if surface.is_closed() {
+            return depth::through_closed(self, 1 - large);
+        }
+        // Where no vertex gets through, as when two ridges cross, the facets themselves tell.
+        let (mut meeting, mut deepest) = (Vec::new(), Best::within(0.0));
+        self.for_each_pair(self.tolerance, |pair, facets| {
+            if let Some(it) = separate(facets, self.tolerance) {
+                meeting.push(pair[1 - large]);
+                deepest.offer(pair, Some((it.distance, it)));
+            }
+            self.tolerance
+        });
+        meeting.sort_unstable();
+        meeting.dedup();
+        deeper(poke::through_open(self, 1 - large, &meeting), deepest.found.map(|it| it.1))
+    }
+
+    /// If every vertex of each lies on the other, the shortest of a few moves that part them.
+    fn as_copies(&self) -> Option<Separation<V>> {
+        let lies_on_other = |side: usize| {
+            let (own, other) = (&self.sides[side], self.sides[1 - side].mesh);
+            let is_on = |it: V| other.nearest_facet(it, 4.0 * self.tolerance).is_some();
+            (0..own.mesh.facets().len() as u32).all(|index| {
+                let facet = own.facet(index);
+                is_on(facet.0[0]) && is_on(facet.centroid())
+            })
+        };
+        if !lies_on_other(0) || !lies_on_other(1) {
+            return None;
+        }
+        let host = self.sides[0].mesh;
+        let flat = host.facet(host.sheets()[0]);
+        let across = |way: V| {
+            let spans =
+                (0..host.facets().len() as u32).map(|it| host.facet(it).heights(way, flat.0[0]));
+            let (low, high) = spans.fold((0.0, 0.0), |all, it| (it.0.min(all.0), it.1.max(all.1)));
+            Separation::starting_at(flat.0[0] + way * high, way, low - high)
+        };
+        (0..V::DIM)
+            .map(axis)
+            .chain(flat.normal())
+            .map(across)
+            .max_by(|a, b| a.distance.total_cmp(&b.distance))
+    }
+
+    /// Takes a depth that was found with side `inner` in the other's frame to the host's frame.
+    /// `way_out` leads from a `point` of that side to the other's surface.
+    pub fn oriented(&self, inner: usize, point: V, way_out: V, depth: f64) -> Separation<V> {
+        if inner == 1 {
+            return Separation::starting_at(point + way_out * depth, way_out, -depth);
+        }
+        let guest = &self.sides[1];
+        Separation::starting_at(guest.point(point), -guest.rotation.times(way_out), -depth)
+    }
+
+    fn guest_has_normal(&self, index: u32, point: V, normal: V) -> bool {
+        let guest = &self.sides[1];
+        let (point, normal) = (guest.own_point(point), guest.rotation.transpose_times(normal));
+        guest.mesh.has_normal(&guest.mesh.facet(index), point, normal)
+    }
+
+    /// The contacts of the facets that are within `margin`, none deeper than `deepest`.
+    fn gather(&self, margin: f64, deepest: Option<Separation<V>>) -> Pool<V> {
+        let (mut pool, mut nearest) = (Pool::new(), Best::within(margin));
+        let floor = deepest.map_or(0.0, |it| it.distance);
+        self.for_each_pair(margin, |pair, facets| {
+            if let Some(own) = separate(facets, margin) {
+                nearest.offer(pair, Some((own.distance, own)));
+                self.add_pair(pair, facets, own, (floor, margin), &mut pool);
+            }
+            margin
+        });
+        if let Some(it) =
+            deepest.filter(|it| it.distance < -self.tolerance).or(nearest.found.map(|it| it.1))
+            && pool
+                .deepest()
+                .is_none_or(|best| best.distance > it.distance.max(floor) + self.tolerance)
+        {
+            pool.add_separation(&it, [u32::MAX; 2]);
+        }
+        pool.limit_depth(floor);
+        pool
+    }
+
+    /// Adds the contacts of two facets that are from `floor` to `margin` apart, if they part along
+    /// a normal that both meshes have, or if they face each other.
+    fn add_pair(
+        &self,
+        pair: [u32; 2],
+        [a, b]: &[Facet<V>; 2],
+        own: Separation<V>,
+        (floor, margin): (f64, f64),
+        pool: &mut Pool<V>,
+    ) {
+        let host = self.sides[0].mesh;
+        let gap_along = |up: V| b.heights(up, a.0[0]).0 - a.heights(up, a.0[0]).1;
+        let is_true = |&up: &V| {
+            gap_along(up) >= own.distance - self.tolerance
+                && host.has_normal(a, own.points[0], up)
+                && self.guest_has_normal(pair[1], own.points[1], -up)
+        };
+        let solids = [a.solid(), b.solid()];
+        let clip = |pool: &mut Pool<V>, up: V| {
+            let parts = Pair::with_point(&solids[0], &solids[1], V::ZERO);
+            pool.add_clipped(&parts, up, margin, pair, |_, it| {
+                it >= floor.min(own.distance) - self.tolerance
+            })
+        };
+        // Facets that only touch part as well one way as the other.
+        if let Some(up) = [own.normal, -own.normal].into_iter().find(is_true) {
+            if clip(pool, up) > own.distance + self.tolerance {
+                pool.add_separation(
+                    &Separation::starting_at(own.points[0], up, own.distance),
+                    pair,
+                );
+            }
+        } else if let (Some(up), Some(down)) = (a.normal(), b.normal())
+            && self.sides.iter().all(|it| it.mesh.is_solid())
+            && up.dot(down) < -0.99
+        {
+            let is_host_larger = solids[0].size >= solids[1].size;
+            clip(pool, if is_host_larger { up } else { -down });
+        }
+    }
+
+    pub fn cast(&self, motion: V, slack: f64) -> Option<ShapeHit<V>> {
+        let [host, guest] = self.sides.map(|it| it.mesh);
+        let mover = Mover { mesh: host, motion, slack };
+        let moved = |offset: V| Self::new(host, guest, self.pose.shifted(offset));
+        if let Some(hit) = mover.at_start(self.separation(slack), |it| moved(it).separation(slack))
+        {
+            return Some(hit);
+        }
+        let motions = [-self.sides[0].rotation.times(motion), motion];
+        let aim = |side: usize, aabb, facet| {
+            Sweep::unchecked(self.seen(side, aabb, facet).padded(slack), motions[side])
+        };
+        let mut best = Best::within(1.0);
+        host.tree().nearest_pairs_first(guest.tree(), 1.0, aim, &mut |pair| {
+            let ([target, part], limit) = (self.facets(pair), best.value);
+            let lowest = |up: V| part.0[greatest(part.0.iter().map(|it| -it.dot(up))).0];
+            let has_normal = |point, normal| self.guest_has_normal(pair[1], point, normal);
+            best.offer(
+                pair,
+                with_shape(&part, |it| mover.against(&target, it, lowest, limit, has_normal)),
+            )
+        });
+        let contacts_at = |offset, margin| moved(offset).gather(margin, None);
+        best.found.map(|(pair, touch)| mover.finish(pair[0], touch, contacts_at))
+    }
+}
+
+/// Of equals, the first.
+pub fn deeper<V>(a: Option<Separation<V>>, b: Option<Separation<V>>) -> Option<Separation<V>> {
+    match (&a, &b) {
+        (Some(first), Some(second)) if second.distance < first.distance * (1.0 + 1e-9) => b,
+        _ => a.or(b),
+    }
+}
+
+fn separate<V: Vector>([a, b]: &[Facet<V>; 2], limit: f64) -> Option<Separation<V>> {
+    with_shape(a, |a| with_shape(b, |b| within(a, b, limit)))
+}
+
+/// Whether all of `other` is more than `reach` to one side of the plane of `facet`.
+#[inline(always)]
+fn is_clear_of<V: Vector>(facet: &Facet<V>, other: &Facet<V>, reach: f64) -> bool {
+    // Measuring both makes this right even if the direction is only rounding.
+    let across = facet.area_vector();
+    let (own, others) = (facet.heights(across, facet.0[0]), other.heights(across, facet.0[0]));
+    let gap = (others.0 - own.1).max(own.0 - others.1);
+    (gap > 0.0) & (gap * gap > reach * reach * across.dot(across))
+}

@@ -1,0 +1,133 @@
+//! Points and rays against a mesh, in its own frame.
+
+use super::Best;
+use crate::geometry::greater;
+use crate::query::Projection;
+use crate::query::route::ROUNDING;
+use crate::shape::{Facet, Gap, Sight};
+use crate::{Aabb, FacetMesh, FacetPoint, Ray, RayHit, Vector};
+
+impl<V: Vector> FacetMesh<V> {
+    #[inline(never)]
+    pub(super) fn cast_ray(&self, ray: Ray<V>, limit: f64) -> Option<RayHit<V>> {
+        if self.is_solid() && self.encloses(ray.origin()) {
+            return Some(RayHit::inside(self.project(ray.origin(), f64::INFINITY)?.normal));
+        }
+        let (index, distance, barycentric) = self.first_crossing(ray, limit)?;
+        let normal = self.outward_facet(index).normal_or(-ray.direction());
+        let is_from_behind = normal.dot(ray.direction()) > 0.0;
+        if distance == 0.0 && self.is_solid() {
+            return Some(RayHit::inside(normal));
+        }
+        let hit = RayHit::entering(distance, if is_from_behind { -normal } else { normal });
+        Some(RayHit {
+            facet: self.facet_point(index, barycentric),
+            started_inside: distance == 0.0,
+            ..hit
+        })
+    }
+
+    /// The facet, the distance, and the weights of the facet's corners.
+    #[inline(always)]
+    pub(super) fn first_crossing(&self, ray: Ray<V>, limit: f64) -> Option<(u32, f64, [f64; 3])> {
+        let (sight, mut best) = (Sight::new(ray.origin(), ray.direction()), Best::within(limit));
+        self.tree().nearest_first(&ray, limit, |it| best.offer(it, sight.hit(&self.facet(it))));
+        best.found.map(|(index, weights)| (index, best.value, weights))
+    }
+
+    pub(super) fn contains(&self, point: V) -> bool {
+        (self.is_solid() && self.encloses(point))
+            || self.nearest_facet(point, ROUNDING * point.max_abs()).is_some()
+    }
+
+    /// May be `None` if the point is outside, and farther than `limit`.
+    pub(super) fn project(&self, point: V, limit: f64) -> Option<Projection<V>> {
+        let is_inside = self.is_solid() && self.encloses(point);
+        let (index, _) =
+            self.nearest_facet(point, if is_inside { f64::INFINITY } else { limit })?;
+        let facet = self.outward_facet(index);
+        let Gap { distance, mut normal } = facet.gap(point);
+        let sign = if is_inside { -1.0 } else { 1.0 };
+        normal = normal * sign;
+        // On the surface, only the facet knows which way is out.
+        if self.is_solid() && distance <= ROUNDING * facet.aabb().reach() {
+            normal = facet.normal_or(normal);
+        }
+        let it = Projection::across(point, Gap { distance: distance * sign + 0.0, normal });
+        Some(Projection { facet: self.locate(index, it.point), ..it })
+    }
+
+    /// The facet and its distance, if that is `limit` or less.
+    #[inline]
+    pub(super) fn nearest_facet(&self, point: V, limit: f64) -> Option<(u32, f64)> {
+        let mut best = Best::within(limit * limit);
+        self.tree().nearest_first(&point, limit, |index| {
+            best.offer(index, Some((self.facet(index).squared_distance(point), ()))).sqrt()
+        });
+        best.found.map(|(index, ())| (index, best.value.sqrt()))
+    }
+
+    /// Visits the facets that are within `reach` of `point`, facing outward.
+    #[inline]
+    pub(super) fn for_each_at(&self, point: V, reach: f64, mut visit: impl FnMut(Facet<V>)) {
+        self.tree().for_each_in(Aabb::from_ordered(point, point).padded(reach), |index| {
+            let facet = self.outward_facet(index);
+            if facet.squared_distance(point) <= reach * reach {
+                visit(facet);
+            }
+        });
+    }
+
+    /// Whether `normal` is one that the whole mesh has at `point`, a point of `facet`.
+    ///
+    /// A facet by itself has a fan of normals at each edge and corner. The mesh has only those
+    /// along which no neighbour rises, and that point out of a solid. Neighbours are found by
+    /// where they are, so seams and T-junctions count as inner edges too.
+    pub(super) fn has_normal(&self, facet: &Facet<V>, point: V, normal: V) -> bool {
+        let aabb = facet.aabb();
+        let reach = 1e-6 * aabb.size().max_abs() + ROUNDING * aabb.reach();
+        let slope = |facet: &Facet<V>| {
+            let rise =
+                |&corner: &V| ((corner - point).dot(normal) - reach) / (corner - point).length();
+            facet.corners().iter().map(rise).fold(0.0, |most, it| greater(it, most))
+        };
+        // What rise its own facet has is the error of the normal.
+        let (error, mut rises) = (1e-9 + 2.0 * slope(facet), false);
+        let (mut most_out, mut most_in) = (0.0, 0.0);
+        self.for_each_at(point, reach, |neighbour| {
+            if let Some(front) = neighbour.normal() {
+                rises |= slope(&neighbour) > error;
+                most_out = greater(front.dot(normal), most_out);
+                most_in = greater(-front.dot(normal), most_in);
+            }
+        });
+        !rises && (!self.is_solid() || most_out >= most_in - 1e-9)
+    }
+
+    /// Which side of the surface `point` is on: its distance, negative behind the nearest facet.
+    pub(super) fn side_of(&self, point: V) -> Gap<V> {
+        let (index, _) = self.nearest_facet(point, f64::INFINITY).expect("there is a facet");
+        let facet = self.facet(index);
+        let gap = facet.gap(point);
+        // At an edge, the facet that looks most squarely at the point knows best.
+        let mut facing = 0.0_f64;
+        let reach = 1e-6 * facet.aabb().size().max_abs() + ROUNDING * point.max_abs();
+        self.for_each_at(point - gap.normal * gap.distance, reach, |neighbour| {
+            let cosine = neighbour.normal().map_or(0.0, |front| front.dot(gap.normal));
+            facing = if cosine.abs() > facing.abs() { cosine } else { facing };
+        });
+        Gap { distance: gap.distance.copysign(facing), ..gap }
+    }
+
+    /// Where a point of a facet is on it.
+    pub(super) fn locate(&self, index: u32, point: V) -> Option<FacetPoint> {
+        self.facet_point(index, self.facet(index).barycentric(point))
+    }
+
+    /// The walls of a height field have no numbers that a user would know.
+    #[inline]
+    fn facet_point(&self, index: u32, barycentric: [f64; 3]) -> Option<FacetPoint> {
+        let is_known = self.field().is_none_or(|field| (index as usize) < field.triangle_count());
+        is_known.then_some(FacetPoint { index, barycentric })
+    }
+}
