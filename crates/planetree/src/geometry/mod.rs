@@ -12,7 +12,7 @@ mod pose;
 mod ray;
 mod space;
 #[cfg(feature = "serde")]
-mod stored;
+pub(crate) mod stored;
 mod vector;
 mod widen;
 

@@ -62,10 +62,6 @@ impl<V: Vector> Compound<V> {
     pub(crate) fn frame(&self) -> Aabb<V> {
         self.0.frame
     }
-
-    pub(crate) fn address(&self) -> usize {
-        Arc::as_ptr(&self.0).addr()
-    }
 }
 
 impl<V: Vector> fmt::Debug for Compound<V> {

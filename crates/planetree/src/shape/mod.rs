@@ -14,6 +14,8 @@ mod mesh;
 mod patch;
 pub(crate) mod quad;
 mod segment;
+#[cfg(feature = "serde")]
+pub(crate) mod stored;
 mod triangle;
 
 use std::sync::Arc;

@@ -5,8 +5,11 @@
 mod dimensions;
 #[path = "../geometry/ode_rows.rs"]
 mod ode_rows;
+#[macro_use]
+mod support;
 
 mod casts;
+mod concave;
 mod contacts;
 mod distances;
 mod hulls;
@@ -14,4 +17,3 @@ mod inputs;
 mod ode;
 mod properties;
 mod reference;
-mod support;

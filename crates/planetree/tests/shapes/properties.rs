@@ -9,6 +9,7 @@ use planetree::glam::DVec3;
 use planetree::{Ray, ShapeHit};
 
 use crate::reference::{Kind, Scene, Space, direction, rotation};
+use crate::support::case_count;
 
 in_2d_and_3d!(
     separation_has_a_certificate,
@@ -25,15 +26,6 @@ in_2d_and_3d!(
 
 type Verdict = Result<(), String>;
 
-macro_rules! ensure {
-    ($holds:expr, $($message:tt)+) => {
-        let holds: bool = $holds;
-        if !holds {
-            return Err(format!($($message)+));
-        }
-    };
-}
-
 fn ensure_near(what: &str, actual: f64, expected: f64, tolerance: f64) -> Verdict {
     let error = (actual - expected).abs() / tolerance;
     ensure!(
@@ -45,7 +37,7 @@ fn ensure_near(what: &str, actual: f64, expected: f64, tolerance: f64) -> Verdic
 
 /// Checks `count` scenes of each ordered pair of kinds, and reports the first fault of each.
 fn for_scenes<V: Space>(count: u64, check: impl Fn(&Scene, &mut Rng) -> Verdict) {
-    let count = std::env::var("SHAPE_CASES").map_or(count, |it| it.parse().unwrap());
+    let count = case_count(count);
     let mut faults = BTreeMap::new();
     for kinds in V::KINDS.iter().flat_map(|&a| V::KINDS.iter().map(move |&b| [a, b])) {
         for seed in 0..count * u64::from(kinds != [Kind::HalfSpace; 2]) {

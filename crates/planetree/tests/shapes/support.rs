@@ -3,6 +3,21 @@
 use planetree::glam::{DQuat, DVec3};
 use planetree::{HalfSpace3, Pose3, Posed, Separation, Shape3, Vector};
 
+/// Returns an error with a message unless something holds.
+macro_rules! ensure {
+    ($holds:expr, $($message:tt)+) => {
+        let holds: bool = $holds;
+        if !holds {
+            return Err(format!($($message)+));
+        }
+    };
+}
+
+/// How many seeds a property test runs: `usual`, unless `SHAPE_CASES` says otherwise.
+pub fn case_count(usual: u64) -> u64 {
+    std::env::var("SHAPE_CASES").map_or(usual, |it| it.parse().unwrap())
+}
+
 /// The cases hold at the origin and, to this, far from it.
 pub const TOLERANCE: f64 = 1e-6;
 

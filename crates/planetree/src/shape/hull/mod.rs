@@ -6,6 +6,7 @@ mod outline;
 mod support_map;
 mod wrap;
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
@@ -56,11 +57,25 @@ impl<V: Vector> ConvexHull<V> {
     /// Refuses points that lie on one line in 2D, or on one plane in 3D.
     pub fn new(points: impl IntoIterator<Item: Into<V>>) -> Result<Self, Error> {
         let points = points.into_iter().map(|point| checked_point("hull point", point.into()));
-        let points = points.collect::<Result<Vec<V>, _>>()?;
+        let mut points = points.collect::<Result<Vec<V>, _>>()?;
+        // The result depends on the vertices alone, so that a stored hull comes back to the bit.
+        loop {
+            let order =
+                |a: &V, b: &V| (0..V::DIM).map(|i| a[i].total_cmp(&b[i])).find(|it| it.is_ne());
+            points.sort_unstable_by(|a, b| order(a, b).unwrap_or(Ordering::Equal));
+            let hull = Self::around(&points)?;
+            if hull.vertices().len() == points.len() {
+                return Ok(hull);
+            }
+            points = hull.vertices().to_vec();
+        }
+    }
+
+    fn around(points: &[V]) -> Result<Self, Error> {
         let flat = Error::FlatHull { measure: if V::DIM == 2 { "area" } else { "volume" } };
         let bounds = Aabb::<V>::from_points(points.iter().copied())?.ok_or(flat.clone())?;
         let size = bounds.size().max_abs();
-        let seed = wrap::widest_simplex(&points, THINNEST * size).ok_or(flat)?;
+        let seed = wrap::widest_simplex(points, THINNEST * size).ok_or(flat)?;
 
         let (vertices, normals, faces): (Vec<V>, Vec<V>, _) = if V::DIM == 2 {
             let flat: Vec<_> = points.iter().map(|it| DVec2::new(it[0], it[1])).collect();
@@ -70,7 +85,7 @@ impl<V: Vector> ConvexHull<V> {
             let normals = (0..vertices.len()).map(|i| unit(perp(edge(i)))).collect();
             (vertices, normals, Faces::NONE)
         } else {
-            let (vertices, triangles) = wrap::wrap(&points, seed);
+            let (vertices, triangles) = wrap::wrap(points, seed);
             let (faces, normals) = Faces::new(&vertices, &triangles, size);
             (vertices, normals, faces)
         };

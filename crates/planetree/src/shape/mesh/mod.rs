@@ -199,11 +199,6 @@ impl<V: Vector> FacetMesh<V> {
         self.data.frame.center()
     }
 
-    /// The same for clones, and for no other mesh.
-    pub(crate) fn address(&self) -> usize {
-        Arc::as_ptr(&self.data).addr() + usize::from(self.is_solid)
-    }
-
     /// As it was given.
     #[inline(always)]
     pub(crate) fn facet(&self, index: u32) -> Facet<V> {

@@ -42,6 +42,12 @@ pub trait Space: Vector {
     /// A shape that has a constructor of its own in each dimension.
     fn special(model: &Model) -> Shape<Self>;
 
+    /// A triangle, or the segment between the first two corners.
+    fn facet(corners: [DVec3; 3]) -> Shape<Self> {
+        let kind = if Self::DIM == 2 { Kind::Segment } else { Kind::Triangle };
+        Model::new(kind, DVec3::ZERO, |count| corners[..count].to_vec()).shape()
+    }
+
     fn lower(vector: DVec3) -> Self {
         Self::from_fn(|axis| vector[axis])
     }
