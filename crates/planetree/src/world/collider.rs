@@ -107,7 +107,7 @@ impl<V: Vector> Envelope<V> {
             return HalfSpace::new(solid.normal(), lesser(solid.offset() + room, f64::MAX))
                 .map(Self::HalfSpace);
         };
-        Ok(Self::around(aabb, margin + ROUNDING * position))
+        Ok(Self::around(aabb, margin + QUERY_ERROR * posed.shape.size() + ROUNDING * position))
     }
 
     pub fn around_point(point: V) -> Result<Self, Error> {
@@ -116,7 +116,7 @@ impl<V: Vector> Envelope<V> {
 
     #[inline(always)]
     fn around(aabb: Aabb<V>, margin: f64) -> Self {
-        let room = margin + QUERY_ERROR * aabb.size().max_abs() + ROUNDING * aabb.min().max_abs();
+        let room = margin + ROUNDING * aabb.reach();
         Self::Box(Aabb::from_ordered(
             V::from_fn(|axis| greater(aabb.min()[axis] - room, -MAX_COORDINATE)),
             V::from_fn(|axis| lesser(aabb.max()[axis] + room, MAX_COORDINATE)),

@@ -2,7 +2,7 @@
 
 use super::sweep::Mover;
 use super::{Best, rounding, with_shape};
-use crate::geometry::directions::axis;
+use crate::geometry::directions::{axis, split};
 use crate::geometry::{Matrix, greater};
 use crate::query::manifold::Pool;
 use crate::query::pair::Pair;
@@ -11,7 +11,7 @@ use crate::query::separation::within;
 use crate::query::{Posed, Separation, ShapeHit};
 use crate::shape::{Convex, Facet, Solid};
 use crate::tree::parts::STOP;
-use crate::{Aabb, FacetMesh, Sweep, Vector};
+use crate::{Aabb, FacetMesh, Ray, Sweep, Vector};
 
 pub struct BodyOnMesh<'a, V: Vector> {
     mesh: &'a FacetMesh<V>,
@@ -102,13 +102,7 @@ impl<'a, V: Vector> BodyOnMesh<'a, V> {
             let rejected = self.add_facet(index, margin, &mut pool);
             doubtful.offer(index, rejected.map(|it| (it.distance, it)));
         });
-        if self.is_buried()
-            && let Some(exit) = self.mesh.project(self.center, f64::INFINITY)
-        {
-            let lowest = self.lowest(exit.normal);
-            let distance = (lowest - exit.point).dot(exit.normal);
-            let it =
-                Separation::starting_at(lowest - exit.normal * distance, exit.normal, distance);
+        if let Some(it) = self.way_out() {
             pool.add_separation(&it, [u32::MAX, 0]);
         }
         // A body that is tangled in the mesh may have no contact that tells of it.
@@ -148,28 +142,37 @@ impl<'a, V: Vector> BodyOnMesh<'a, V> {
             add(pool, &face.separation());
             return None;
         }
-        let own = with_shape(&facet, |facet| within(facet, self.guest, margin))?;
-        match face {
-            Some(face) if face.height >= own.distance - tolerance => {
+        let own = with_shape(&facet, |facet| within(facet, self.guest, margin));
+        match (own, face) {
+            (Some(own), Some(face)) if face.height >= own.distance - tolerance => {
                 add(pool, &Separation::starting_at(own.points[0], face.up, face.height));
             }
-            _ if self.mesh.has_normal(&facet, own.points[0], own.normal) => add(pool, &own),
-            None => return Some(own),
+            (Some(own), _) if self.mesh.has_normal(&facet, own.points[0], own.normal) => {
+                add(pool, &own)
+            }
+            (_, None) => return own,
             // The face stands in for the edge, at points of the body that have no nearer way out.
-            Some(face) => {
-                let is_wanted = |point: V, distance: f64| {
-                    distance >= own.distance - tolerance
-                        || (own.distance <= tolerance
-                            && self.is_nearest(point, face.up, -distance, tolerance))
+            (_, Some(face)) => {
+                let gap = own.map_or(f64::INFINITY, |it| it.distance);
+                let meets = gap <= tolerance;
+                let is_sunk = |point, distance: f64| {
+                    self.is_sunk(&facet, point, face.up * distance, meets, tolerance)
                 };
-                let least = self.clip(&solid, face.up, margin, index, pool, is_wanted);
+                let is_wanted = |point: V, distance: f64| {
+                    distance >= gap - tolerance || (meets && is_sunk(point, distance))
+                };
+                let least =
+                    own.map_or(gap, |_| self.clip(&solid, face.up, margin, index, pool, is_wanted));
+                // A slanted body may be deepest under a facet that it does not touch.
                 if least > face.height + tolerance
-                    && facet.covers(face.front, face.lowest, -tolerance)
-                    && is_wanted(face.separation().points[0], face.height)
+                    && face.height < 0.0
+                    && facet.covers(face.front, face.lowest, -rounding(self.guest))
+                    && facet.aabb().overlaps(self.aabb)
+                    && is_sunk(face.separation().points[0], face.height)
                 {
                     pool.add_separation(&face.separation(), [index, 0]);
                 }
-                return Some(own);
+                return own;
             }
         }
         None
@@ -196,10 +199,28 @@ impl<'a, V: Vector> BodyOnMesh<'a, V> {
             })
     }
 
-    /// Whether the point that is `depth` under `point` has no part of the mesh nearer than that.
-    fn is_nearest(&self, point: V, up: V, depth: f64, tolerance: f64) -> bool {
-        depth <= tolerance
-            || self.mesh.nearest_facet(point - up * depth, depth - tolerance).is_none()
+    /// Whether the body's point at `offset` from a facet's `point` has come there through the
+    /// surface, and has no nearer way out. `meets` says that the body touches the facet.
+    fn is_sunk(&self, facet: &Facet<V>, point: V, offset: V, meets: bool, tolerance: f64) -> bool {
+        // The rim of a facet can be seen even from its wrong side.
+        let (sunk, point) = (point + offset, point + (facet.centroid() - point) * 0.01);
+        let is_hidden = |target: V| {
+            split(target - self.center).is_some_and(|(direction, length)| {
+                let ray = Ray::unchecked(self.center, direction);
+                self.mesh.first_crossing(ray, greater(length - tolerance, 0.0)).is_some()
+            })
+        };
+        self.mesh.nearest_facet(sunk, greater(offset.length() - tolerance, 0.0)).is_none()
+            && (self.mesh.is_solid() || (!is_hidden(point) && (meets || is_hidden(sunk))))
+    }
+
+    /// The way out for a body whose centre is in the solid, and how deep the body goes behind that.
+    fn way_out(&self) -> Option<Separation<V>> {
+        let exit = self.is_buried().then(|| self.mesh.project(self.center, f64::INFINITY))??;
+        let back = 2.0 * self.body.solid.size;
+        let ray = Ray::unchecked(self.center - exit.normal * back, exit.normal);
+        let behind = self.guest.cast_ray(ray, back).map_or(0.0, |hit| back - hit.distance);
+        Some(Separation::starting_at(exit.point, exit.normal, exit.distance - behind))
     }
 
     #[inline(always)]

@@ -42,7 +42,7 @@ impl<V: Vector> Pair<'_, V> {
             let vertex = self.support(normal);
             let gap = Gap { distance: vertex.offset.dot(normal), normal };
             if bound - gap.distance <= tolerance {
-                let on_a = polytope.on_a(bound - tolerance, normal);
+                let on_a = polytope.on_a(polytope.gaps[face], tolerance);
                 return Ok(on_a.map_or_else(|| self.located(gap), |on_a| Closest { gap, on_a }));
             }
             if gap.distance > best.distance {
@@ -171,10 +171,15 @@ impl<V: Vector> Polytope<V> {
 
     /// The point of the first core under the face that holds the origin's projection. That may be
     /// any of several in one plane.
-    fn on_a(&self, least: f64, normal: V) -> Option<V> {
+    fn on_a(&self, nearest: Gap<V>, tolerance: f64) -> Option<V> {
+        let is_same = |gap: &Gap<V>| {
+            (gap.normal * gap.distance - nearest.normal * nearest.distance).max_abs()
+                <= 0.5 * tolerance
+                && gap.normal.dot(nearest.normal) > 1.0 - 1e-14
+        };
         let faces = self.gaps.iter().zip(&self.corners).take(self.face_count);
         faces
-            .filter(|(gap, _)| gap.distance >= least && gap.normal.dot(normal) > 1.0 - 1e-14)
+            .filter(|(gap, _)| is_same(gap))
             .map(|(_, corners)| blend(corners.map(|corner| self.vertices[usize::from(corner)])))
             .find_map(|(on_a, is_within)| is_within.then_some(on_a))
     }

@@ -223,6 +223,14 @@ pub fn blend<V: Vector>([a, b, c]: [Vertex<V>; 3]) -> (V, bool) {
     let signed = areas(a.offset, b.offset, c.offset);
     let [u, v, w] = signed.map(|area| greater(area, 0.0));
     let sum = greater(u + v + w, f64::MIN_POSITIVE);
-    let on_a = c.on_a + (a.on_a - c.on_a) * (u / sum) + (b.on_a - c.on_a) * (v / sum);
+    let (mut u, mut v) = (u / sum, v / sum);
+    let (to_a, to_b) = (a.offset - c.offset, b.offset - c.offset);
+    // In a sliver the weights are rough, and miss along its length. A second pass takes that up.
+    if V::DIM == 3 && sum < 1e-8 * (to_a.dot(to_a) + to_b.dot(to_b)).powi(2) {
+        let (miss, whole) = (c.offset + to_a * u + to_b * v, cross_dot(to_a, to_b, to_a, to_b));
+        u = clamp(u - cross_dot(miss, to_b, to_a, to_b) / whole, 0.0, 1.0);
+        v = clamp(v - cross_dot(to_a, miss, to_a, to_b) / whole, 0.0, 1.0 - u);
+    }
+    let on_a = c.on_a + (a.on_a - c.on_a) * u + (b.on_a - c.on_a) * v;
     (on_a, signed.iter().all(|&area| area >= -1e-12 * sum))
 }

@@ -69,8 +69,9 @@ impl<V: Vector> Sight<V> {
                 (enter, leave) = (lesser(enter, distance), greater(leave, distance));
             }
         }
-        let distance = greater(enter, 0.0);
-        (distance <= leave)
+        // A little late, so that a neighbour that faces the ray wins the tie.
+        let distance = greater(enter, 0.0) * (1.0 + 1e-13);
+        (leave >= 0.0)
             .then(|| (distance, facet.barycentric(self.origin + self.direction * distance)))
     }
 }
