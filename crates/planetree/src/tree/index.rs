@@ -175,19 +175,7 @@ impl<V: Vector> Index<V> {
         let hierarchy = &self.hierarchy;
         // Moving takes a pass over the boxes, so it waits for a like number of edits.
         self.review_in = (hierarchy.len / 2).max(hierarchy.len.min(8) * 128);
-        let Some(root) = hierarchy.root else { return false };
-        let sample = (0..SAMPLES.min(hierarchy.len)).map(|draw| {
-            let (mut node, mut turn) = (root, draw);
-            loop {
-                let mut places = hierarchy.places_in(node);
-                let count = hierarchy.link(node).used.len();
-                let place = places.nth(turn % count).unwrap_or(Place::NONE);
-                if hierarchy.link(node).level == 0 {
-                    return self.aabb_at(place);
-                }
-                (node, turn) = (hierarchy.child(place), turn / count + draw);
-            }
-        });
+        let sample = (0..SAMPLES).filter_map(|draw| Some(self.aabb_at(hierarchy.sample(draw, 0)?)));
         let Some(origin) = better_origin(self.origin, sample) else { return false };
         self.origin = origin;
         self.hierarchy.rewrite(&|entry| Bounds::rounded(self.boxes[entry as usize], origin));

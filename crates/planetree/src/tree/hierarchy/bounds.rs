@@ -57,6 +57,39 @@ impl<V: Vector> Bounds<V> {
         }
     }
 
+    #[inline(always)]
+    pub fn overlaps(self, other: Self) -> bool {
+        on_all_axes::<V>(|axis| {
+            (self.min[axis] <= other.max[axis]) & (other.min[axis] <= self.max[axis])
+        })
+    }
+
+    /// The area of the two over that of their union: 2 for equal boxes, nearly that for plates
+    /// that lie on each other, and at most 4/3 for squares or cubes side by side.
+    pub fn likeness(self, other: Self) -> f32 {
+        (self.area() + other.area()) / (self.union(other).area() + f32::MIN_POSITIVE)
+    }
+
+    /// How ill this box suits as the home of `point`: about the area that it would gain. Of the
+    /// boxes that hold the point, the smallest suits best.
+    #[inline(always)]
+    pub fn remoteness(self, point: Self) -> f32 {
+        let (mut gap, mut girth) = (0.0, 0.0);
+        for axis in 0..V::DIM {
+            let (min, max, at) = (self.min[axis], self.max[axis], point.min[axis]);
+            gap += greater(greater(min - at, at - max), 0.0);
+            girth += max - min;
+        }
+        (gap + girth * (1.0 / 65536.0)) * (gap + girth)
+    }
+
+    /// The box of no size in the middle.
+    #[inline(always)]
+    pub fn centre(self) -> Self {
+        let middle = V::array(|axis| (self.min[axis] + self.max[axis]) * 0.5);
+        Self { min: middle, max: middle }
+    }
+
     /// With each face pushed out by a `share` of the size of `measure` on that axis.
     #[inline(always)]
     pub fn grown_by(self, measure: Self, share: f32) -> Self {

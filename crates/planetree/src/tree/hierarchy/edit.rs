@@ -2,7 +2,7 @@
 
 use fearless_simd::{dispatch, prelude::*};
 
-use super::{Bounds, ENTRY, Hierarchy, Lanes, MIN_CHILDREN, Place, WIDTH, set_growing};
+use super::{Bounds, ENTRY, Hierarchy, Lanes, MIN_CHILDREN, Place, set_growing};
 use crate::Vector;
 
 impl<V: Vector> Hierarchy<V> {
@@ -70,12 +70,8 @@ impl<V: Vector> Hierarchy<V> {
     fn relocate(&mut self, entry: u32, bounds: Bounds<V>) {
         dispatch!(self.simd, simd => {
             let place = self.places[entry as usize];
-            let mut start = if self.remove_at(simd, place) { self.parent(place.node()) } else { None };
-            while let Some(node) = start
-                && !self.link(node).bounds.contains(bounds)
-            {
-                start = self.parent(node);
-            }
+            let leaf_stays = self.remove_at(simd, place);
+            let start = if leaf_stays { self.ancestor_for(place.node(), bounds) } else { None };
             self.insert_below(simd, start, entry, bounds);
         });
     }
@@ -91,10 +87,7 @@ impl<V: Vector> Hierarchy<V> {
     ) {
         let mut node = start.or(self.root).unwrap_or_else(|| self.plant());
         loop {
-            for level in (0..self.link(node).level).rev() {
-                let lane = self.node(node).insertion_keys(simd, bounds, level).reduce_min();
-                node = self.node(node).children[lane as usize % WIDTH];
-            }
+            node = self.descend(simd, node, bounds);
             if self.link(node).used != Lanes::ALL {
                 break;
             }
@@ -144,5 +137,6 @@ impl<V: Vector> Hierarchy<V> {
             }
         }
         dispatch!(self.simd, simd => self.tighten(simd, node));
+        self.summarise(node);
     }
 }

@@ -5,14 +5,16 @@
 mod bounds;
 mod build;
 mod check;
+mod descend;
 mod edit;
 mod layers;
 mod mass_move;
 mod node;
+mod patrol;
 mod rebalance;
 mod regroup;
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::{Level, Simd, dispatch};
 
 pub use bounds::Bounds;
 pub use build::Columns;
@@ -21,7 +23,9 @@ pub use mass_move::RELOCATION_COST;
 pub use node::{ENTRY, Lanes, MIN_CHILDREN, Node, Place, WIDTH, keys, lane_numbers};
 
 use crate::Vector;
+use descend::HOME_LEVEL;
 use layers::LayerMasks;
+use patrol::Patrol;
 
 /// The most boxes that a tree can hold. Adding more panics, as it does for a full `Vec`.
 pub const MAX_LEN: usize = 1 << 29;
@@ -55,12 +59,15 @@ pub struct Link<V: Vector> {
 pub struct Hierarchy<V: Vector> {
     pub nodes: Vec<Node<V>>,
     pub links: Vec<Link<V>>,
+    /// Only those of high nodes mean anything. See [`descend`].
+    homes: Vec<Bounds<V>>,
     free_nodes: Vec<u32>,
     pub root: Option<u32>,
     /// Where each entry is.
     pub places: Vec<Place>,
     pub len: usize,
     pub layers: LayerMasks,
+    patrol: Patrol,
     pub simd: Level,
 }
 
@@ -69,11 +76,13 @@ impl<V: Vector> Hierarchy<V> {
         Self {
             nodes: Vec::new(),
             links: Vec::new(),
+            homes: Vec::new(),
             free_nodes: Vec::new(),
             root: None,
             places: Vec::new(),
             len: 0,
             layers: LayerMasks::default(),
+            patrol: Patrol::NEW,
             simd: Level::new(),
         }
     }
@@ -139,6 +148,19 @@ impl<V: Vector> Hierarchy<V> {
         self.root.map_or(0, |root| usize::from(self.link(root).level) + 1)
     }
 
+    /// A place in a node of `level`, if there is one. Consecutive draws spread over the tree.
+    pub fn sample(&self, mut draw: usize, level: u8) -> Option<Place> {
+        let mut node = self.root.filter(|&root| self.link(root).level >= level)?;
+        loop {
+            let count = self.link(node).used.len();
+            let place = self.places_in(node).nth(draw % count)?;
+            if self.link(node).level == level {
+                return Some(place);
+            }
+            (node, draw) = (self.child(place), draw / count + draw % count);
+        }
+    }
+
     pub fn node_count(&self) -> usize {
         self.nodes.len() - self.free_nodes.len()
     }
@@ -146,6 +168,7 @@ impl<V: Vector> Hierarchy<V> {
     pub fn memory_bytes(&self) -> usize {
         bytes(&self.nodes)
             + bytes(&self.links)
+            + bytes(&self.homes)
             + bytes(&self.free_nodes)
             + bytes(&self.places)
             + self.layers.memory_bytes()
@@ -231,6 +254,27 @@ impl<V: Vector> Hierarchy<V> {
         self.set_bounds(node, self.node(node).bounds(simd));
     }
 
+    /// Call after `node` was given other children.
+    #[inline(always)]
+    fn summarise(&mut self, node: u32) {
+        self.mend_layers(node);
+        if self.link(node).level >= HOME_LEVEL {
+            self.find_home(node);
+        }
+    }
+
+    /// Fits the bounds and layers of `node` and its ancestors to their children.
+    fn refit_upward(&mut self, node: u32) {
+        dispatch!(self.simd, simd => self.tighten(simd, node));
+        self.mend_layers(node);
+        if self.link(node).level > HOME_LEVEL {
+            self.find_home(node);
+        }
+        if let Some(parent) = self.parent(node) {
+            self.refit_upward(parent);
+        }
+    }
+
     /// Grows `node` and its ancestors to hold `bounds`.
     #[inline(always)]
     fn grow(&mut self, mut node: u32, bounds: Bounds<V>) {
@@ -262,7 +306,9 @@ impl<V: Vector> Hierarchy<V> {
 #[inline(always)]
 pub fn push_sparingly<T>(vec: &mut Vec<T>, value: T) {
     if vec.len() == vec.capacity() {
-        vec.reserve_exact(vec.len() / 4 + 256 / size_of::<T>().max(1) + 1);
+        // The allocator can often grow memory in place, but not if it is aligned to cache lines.
+        let share = if align_of::<T>() > 16 { 4 } else { 8 };
+        vec.reserve_exact(vec.len() / share + 256 / size_of::<T>().max(1) + 1);
     }
     vec.push(value);
 }

@@ -4,7 +4,7 @@
 
 use fearless_simd::{dispatch, f32x16, prelude::*};
 
-use super::node::{insertion_cost, keys, least, lowest};
+use super::node::{keys, least, lowest};
 use super::regroup::REGROUP_LEVELS;
 use super::{Bounds, Hierarchy, Lanes, MIN_CHILDREN, Node, Place, WIDTH};
 use crate::Vector;
@@ -39,10 +39,7 @@ impl<V: Vector> Hierarchy<V> {
         } else {
             [node, self.split(simd, parent, node)]
         };
-        let [first, second] = halves.map(|half| {
-            let bounds = self.link(half).bounds;
-            insertion_cost(bounds.area(), bounds.union(incoming).area(), self.link(half).level)
-        });
+        let [first, second] = halves.map(|half| self.cost_of_adding(half, incoming));
         halves[usize::from(second < first)]
     }
 
@@ -84,8 +81,8 @@ impl<V: Vector> Hierarchy<V> {
         self.attach(parent, sibling, self.node(sibling).bounds(simd));
         self.assign(simd, node, &whole, Lanes::ALL.without(leaving));
         self.tighten(simd, node);
-        self.mend_layers(node);
-        self.mend_layers(sibling);
+        self.summarise(node);
+        self.summarise(sibling);
         sibling
     }
 
@@ -114,7 +111,7 @@ impl<V: Vector> Hierarchy<V> {
 
     /// The sibling that `node` would cost least to join.
     #[inline(always)]
-    pub(super) fn best_sibling<S: Simd>(&self, simd: S, node: u32) -> u32 {
+    fn best_sibling<S: Simd>(&self, simd: S, node: u32) -> u32 {
         let link = self.link(node);
         let parent = link.parent.node();
         let others = self.link(parent).used.without_lane(link.parent.lane());
@@ -141,8 +138,8 @@ impl<V: Vector> Hierarchy<V> {
         self.set_bounds(to, grown);
         self.assign(simd, from, &source, self.link(from).used.without(lanes));
         self.tighten(simd, from);
-        self.mend_layers(from);
-        self.mend_layers(to);
+        self.summarise(from);
+        self.summarise(to);
     }
 
     /// Puts a new root, with one child for now, above the old one.
@@ -152,7 +149,7 @@ impl<V: Vector> Hierarchy<V> {
         let root = self.allocate(link.level + 1);
         self.put(root, old, link.bounds);
         self.link_mut(root).bounds = link.bounds;
-        self.mend_layers(root);
+        self.summarise(root);
         *self.root.insert(root)
     }
 

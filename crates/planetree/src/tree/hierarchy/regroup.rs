@@ -3,8 +3,6 @@
 use std::cell::RefCell;
 use std::ops::RangeInclusive;
 
-use fearless_simd::dispatch;
-
 use super::build::{Target, comfortable_load};
 use super::{Columns, Hierarchy, Place, WIDTH};
 use crate::Vector;
@@ -15,12 +13,18 @@ pub const REGROUP_LEVELS: RangeInclusive<u8> = 1..=2;
 /// The most entries that one regrouping handles: those of two siblings.
 const MOST_REGROUPED: usize = 2 * WIDTH.pow(*REGROUP_LEVELS.end() as u32 + 1);
 
+/// Arrivals in a leaf that make one step of wear in the nodes above it.
+const TURN: u8 = 16;
+
+/// The wear at which a node of each of the [`REGROUP_LEVELS`] is rebuilt.
+const WEAR_LIMITS: [u8; 2] = [32, 250];
+
 thread_local! {
     /// Shared by all trees, so that a small tree does not carry it and an edit does not allocate.
     static SCRATCH: RefCell<Columns> = const { RefCell::new(Columns::new()) };
 }
 
-fn with_scratch<V: Vector, R>(work: impl FnOnce(&mut Columns) -> R) -> R {
+pub fn with_scratch<V: Vector, R>(work: impl FnOnce(&mut Columns) -> R) -> R {
     let mut work = Some(work);
     let mut run = |columns: &mut Columns| {
         columns.reset::<V>(MOST_REGROUPED);
@@ -32,12 +36,12 @@ fn with_scratch<V: Vector, R>(work: impl FnOnce(&mut Columns) -> R) -> R {
 }
 
 impl<V: Vector> Hierarchy<V> {
-    /// Counts an arrival in `leaf`. The counts carry upward like the wheels of an odometer.
+    /// Counts an arrival in `leaf`.
     #[inline(always)]
     pub(super) fn add_wear(&mut self, leaf: u32) {
         let link = self.link_mut(leaf);
         link.wear += 1;
-        if link.wear == 16 {
+        if link.wear == TURN {
             link.wear = 0;
             self.carry_wear(leaf);
         }
@@ -45,39 +49,29 @@ impl<V: Vector> Hierarchy<V> {
 
     #[inline(never)]
     fn carry_wear(&mut self, leaf: u32) {
-        let mut worn = None;
-        let mut node = leaf;
-        while let Some(parent) = self.parent(node)
-            && REGROUP_LEVELS.contains(&self.link(parent).level)
-        {
+        let (mut worn, mut node) = (None, leaf);
+        for limit in WEAR_LIMITS {
+            let Some(parent) = self.parent(node) else { break };
             node = parent;
-            let link = self.link_mut(node);
-            link.wear += 1;
-            let limit = if link.level == 1 { 32 } else { 24 };
-            if link.wear < limit {
-                break;
+            let wear = &mut self.link_mut(node).wear;
+            *wear = wear.saturating_add(1);
+            if *wear >= limit {
+                worn = Some(node);
             }
-            link.wear = 0;
-            worn = Some(node);
         }
         if let Some(node) = worn {
             self.regroup_worn(node);
         }
+        self.count_toward_patrol(TURN.into());
     }
 
-    /// Rebuilds `node` together with its closest sibling, so that the border between them is
-    /// drawn anew too.
     fn regroup_worn(&mut self, node: u32) {
-        with_scratch::<V, _>(|columns| match self.parent(node) {
-            None => self.rebuild(columns),
-            Some(parent) => {
-                let sibling = dispatch!(self.simd, simd => self.best_sibling(simd, node));
-                let level = self.link(node).level;
-                self.dissolve(node, columns);
-                self.dissolve(sibling, columns);
-                self.build_into(parent, Target { level, parts: 2 }, columns);
-                dispatch!(self.simd, simd => self.shrink(simd, parent, self.node(parent).bounds(simd)));
-            }
+        with_scratch::<V, _>(|columns| {
+            let Some(parent) = self.parent(node) else { return self.rebuild(columns) };
+            let level = self.link(node).level;
+            self.dissolve(node, columns);
+            self.build_into(parent, Target { level, parts: 1 }, columns);
+            self.refit_upward(parent);
         });
     }
 
@@ -97,8 +91,10 @@ impl<V: Vector> Hierarchy<V> {
     }
 
     /// Takes `node` from its parent, frees it and all nodes below, and collects their entries.
-    fn dissolve(&mut self, node: u32, columns: &mut Columns) {
-        self.take(self.link(node).parent);
+    pub(super) fn dissolve(&mut self, node: u32, columns: &mut Columns) {
+        if self.parent(node).is_some() {
+            self.take(self.link(node).parent);
+        }
         self.collect_below(node, columns);
         self.release_all(node);
     }

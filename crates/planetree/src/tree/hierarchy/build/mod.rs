@@ -82,8 +82,8 @@ impl<V: Vector> Hierarchy<V> {
             return;
         }
         self.reserve_nodes(self.len);
-        let level = (0..).find(|&level| self.len <= most_load(level)).unwrap_or_default();
-        let span = Span { start: 0, len: self.len };
+        let span = Span { start: 0, len: columns.len() };
+        let level = (0..).find(|&level| span.len <= most_load(level)).unwrap_or_default();
         let root = dispatch!(self.simd, simd => self.make_node(simd, columns, span, level, 2));
         self.connect(root);
         self.root = Some(root);
@@ -104,12 +104,20 @@ impl<V: Vector> Hierarchy<V> {
     ) -> Lanes {
         let before = self.link(parent).used;
         let span = Span { start: 0, len: columns.len() };
-        dispatch!(self.simd, simd => self.divide(simd, columns, span, parent, target, true));
+        dispatch!(self.simd, simd => self.divide(simd, columns, span, parent, target, false));
         let lanes = self.link(parent).used.without(before);
         for lane in lanes {
             self.connect(self.child(Place::new(parent, lane)));
         }
         lanes
+    }
+
+    /// Builds two nodes that have no parent.
+    pub(super) fn build_two(&mut self, level: u8, columns: &mut Columns) -> [u32; 2] {
+        let holder = self.allocate(level + 1);
+        self.build_into(holder, Target { level, parts: 2 }, columns);
+        self.release(holder);
+        [0, 1].map(|lane| self.node(holder).children[lane])
     }
 
     /// Makes a node, without a parent, of the boxes in `span`.
@@ -182,6 +190,6 @@ impl<V: Vector> Hierarchy<V> {
         } else {
             self.places_in(node).for_each(|place| self.connect(self.child(place)));
         }
-        self.mend_layers(node);
+        self.summarise(node);
     }
 }
