@@ -26,6 +26,15 @@ pub fn for_each<I: Send>(threads: usize, items: &mut [I], job: impl Fn(usize, &m
     items.iter_mut().enumerate().for_each(job);
 }
 
+/// Runs both jobs, on two threads if it can.
+#[inline]
+pub fn join(first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
+    #[cfg(feature = "rayon")]
+    rayon::join(first, second);
+    #[cfg(not(feature = "rayon"))]
+    (first(), second());
+}
+
 /// What `job` adds to a list for each of `shares` shares of some work, in their order.
 pub fn gather<O: Send>(shares: usize, job: impl Fn(usize, &mut Vec<O>) + Sync) -> Vec<O> {
     let mut outputs: Vec<Vec<O>> = (0..shares).map(|_| Vec::new()).collect();

@@ -4,6 +4,8 @@ mod candidates;
 mod filter;
 mod ledger;
 mod margin;
+mod moves;
+mod reach;
 mod roster;
 mod search;
 mod step;
@@ -25,7 +27,8 @@ use crate::tree::index::{Fit, Index};
 use crate::tree::slots::Slots;
 use crate::{Aabb, Error, HalfSpace, ProxyId, Tree, Vector, View};
 use ledger::Ledger;
-use roster::{HALF_SPACE, REFILTER};
+use moves::Batch;
+use roster::{AWAKE, HALF_SPACE, REFILTER};
 use tracker::{Scratch, Tracker};
 
 /// Tells which boxes and half-spaces began and ceased to touch, to put in front of a narrow phase.
@@ -61,7 +64,7 @@ pub struct BroadPhase<V: Vector, T> {
     removed: Vec<u32>,
     began: Vec<(ProxyId, ProxyId)>,
     ended: Vec<(ProxyId, ProxyId)>,
-    undo: Scratch<Vec<(u32, Aabb<V>)>>,
+    batch: Scratch<Batch<V>>,
     spare_keys: Scratch<[Vec<u64>; 2]>,
 }
 
@@ -82,7 +85,7 @@ impl<V: Vector, T> BroadPhase<V, T> {
             removed: Vec::new(),
             began: Vec::new(),
             ended: Vec::new(),
-            undo: Scratch::default(),
+            batch: Scratch::default(),
             spare_keys: Scratch::default(),
         }
     }
@@ -157,11 +160,8 @@ impl<V: Vector, T> BroadPhase<V, T> {
     /// Moves or resizes a box.
     #[inline]
     pub fn update(&mut self, id: ProxyId, aabb: Aabb<V>) -> Result<(), Error> {
-        self.tree.slots.get(id)?;
-        if !self.tracker.nudge(&mut self.tree.index, id.entry, aabb) {
-            self.check_kind(id, false)?;
-            self.tracker.move_box(&mut self.tree.index, id.entry, aabb);
-        }
+        self.check_kind(id, false)?;
+        self.tracker.move_box(&mut self.tree.index, id.entry, aabb);
         Ok(())
     }
 
@@ -172,24 +172,31 @@ impl<V: Vector, T> BroadPhase<V, T> {
         &mut self,
         moves: impl IntoIterator<Item = (ProxyId, Aabb<V>)>,
     ) -> Result<(), Error> {
-        // Moves are made at once and undone on an error, which saves a pass over them.
-        self.undo.0.clear();
-        let mut result = Ok(());
-        for (id, aabb) in moves {
-            if let Err(error) = self.check_kind(id, false) {
-                result = Err(error);
-                break;
-            }
-            self.undo.0.push((id.entry, self.tree.index.boxes[id.index()]));
-            self.tracker.move_in_batch(&mut self.tree.index, id.entry, aabb);
+        let mut list = std::mem::take(&mut self.batch.0.moves);
+        let (mut refused, mut common_flags) = (None, AWAKE);
+        let (slots, flags) = (&self.tree.slots, &self.tracker.roster.flags[..]);
+        list.clear();
+        list.extend(moves.into_iter().map(
+            #[inline(always)]
+            |(id, aabb)| {
+                match flags.get(id.index()) {
+                    Some(flags) if slots.get(id).is_ok() && flags & HALF_SPACE == 0 => {
+                        common_flags &= flags;
+                    }
+                    _ => refused = refused.or(Some(id)),
+                }
+                (id.entry, aabb)
+            },
+        ));
+        if let Some(id) = refused {
+            return self.check_kind(id, false);
         }
-        if result.is_err() {
-            for &(entry, aabb) in self.undo.0.iter().rev() {
-                self.tracker.move_in_batch(&mut self.tree.index, entry, aabb);
-            }
+        if common_flags & AWAKE == 0 {
+            self.tracker.wake(&self.tree.index, list.iter().map(|&(entry, _)| entry));
         }
-        self.tracker.finish_batch(&mut self.tree.index);
-        result
+        self.batch.0.moves = list;
+        self.tracker.move_boxes(&mut self.tree.index, &mut self.batch.0);
+        Ok(())
     }
 
     /// Moves a half-space.

@@ -1,10 +1,10 @@
 //! Finding the candidate pairs of some entries in the tree.
 
 use super::candidates::Candidates;
-use super::margin::Track;
+use super::reach::Overlap;
 use super::roster::{AWAKE, DIRTY, Roster, WAKING};
 use crate::threads::Share;
-use crate::tree::hierarchy::{ENTRY, Place};
+use crate::tree::hierarchy::{ENTRY, Hierarchy, Place};
 use crate::tree::index::Index;
 use crate::tree::walk::{HalfSpaceProbe, Join, Walk};
 use crate::{HalfSpace, Vector};
@@ -27,11 +27,31 @@ pub enum Purpose {
 
 pub struct Search<'a, V: Vector> {
     pub purpose: Purpose,
-    /// The dirty or waking entries.
-    pub entries: &'a [u32],
+    /// Those of the dirty or waking boxes, or `None` to go over the whole tree.
+    pub places: Option<&'a [Place]>,
     pub index: &'a Index<V>,
-    pub tracks: &'a [Track<V>],
+    pub overlap: Overlap<'a, V>,
     pub roster: &'a Roster,
+}
+
+/// The places of those `entries` that are boxes and have not been removed, unless one pass over the
+/// whole tree is cheaper than a descent for each.
+pub fn starting_places<'a, V: Vector>(
+    hierarchy: &Hierarchy<V>,
+    entries: &[u32],
+    places: &'a mut Vec<Place>,
+) -> Option<&'a [Place]> {
+    if entries.len() * 4 > hierarchy.len {
+        return None;
+    }
+    let found = entries.iter().filter_map(|&entry| hierarchy.places.get(entry as usize));
+    places.clear();
+    places.extend(found.filter(|&&place| place != Place::NONE));
+    // In a tree that outgrows the cache, neighbours should follow each other.
+    if hierarchy.len > 16_384 {
+        places.sort_unstable_by_key(|place| place.0);
+    }
+    Some(places)
 }
 
 impl<V: Vector> Search<'_, V> {
@@ -44,22 +64,9 @@ impl<V: Vector> Search<'_, V> {
         }
     }
 
-    /// Whether one pass over the whole tree is cheaper than a descent for each entry.
-    fn is_sweeping(&self) -> bool {
-        self.entries.len() * 4 > self.index.hierarchy.len
-    }
-
-    /// The entries that are boxes and have not been removed.
-    fn placed(&self, share: Share) -> impl Iterator<Item = (u32, Place)> {
-        self.entries[share.range(self.entries.len())].iter().filter_map(|&entry| {
-            let place = *self.index.hierarchy.places.get(entry as usize)?;
-            (place != Place::NONE).then_some((entry, place))
-        })
-    }
-
     pub fn among_boxes(&self, share: Share, candidates: &mut Candidates) {
-        let (hierarchy, boxes) = (&self.index.hierarchy, &self.index.boxes[..]);
-        let (scope, sweeping) = (self.index.scope(None), self.is_sweeping());
+        let (hierarchy, overlap) = (&self.index.hierarchy, self.overlap);
+        let (scope, sweeping) = (self.index.scope(None), self.places.is_none());
         let mut report = |firsts: &[Place], seconds: &[Place]| {
             let (nodes, roster, (sought, shunned)) =
                 (&hierarchy.nodes[..], self.roster, self.flags());
@@ -73,14 +80,20 @@ impl<V: Vector> Search<'_, V> {
                     ((a, b), first_find & roster.may_pair(a, b, sought, shunned))
                 },
             );
-            let touch = |a: u32, b: u32| boxes[a as usize].overlaps(boxes[b as usize]);
-            candidates.add(pairs, self.purpose == Purpose::Refresh, touch);
+            candidates.add(
+                pairs,
+                self.purpose == Purpose::Refresh,
+                #[inline(always)]
+                |a, b| overlap.between(a, b),
+            );
             true
         };
-        if sweeping {
-            Join::within(scope, share, &mut report);
-        } else {
-            Join::against([scope; 2], 0, self.placed(share).map(|(_, place)| place), &mut report);
+        match self.places {
+            None => Join::within(scope, share, &mut report),
+            Some(places) => {
+                let ours = places[share.range(places.len())].iter().copied();
+                Join::against([scope; 2], 0, ours, &mut report);
+            }
         }
     }
 
@@ -96,17 +109,18 @@ impl<V: Vector> Search<'_, V> {
         if self.roster.has(wall_entry, shunned) {
             return;
         }
-        if self.roster.has(wall_entry, sought) || self.is_sweeping() {
+        if let Some(places) = self.places.filter(|_| !self.roster.has(wall_entry, sought)) {
+            let hierarchy = &self.index.hierarchy;
+            for &place in places {
+                if half_space.overlaps(self.index.enclosing(hierarchy.bounds(place))) {
+                    add(hierarchy.entry(place));
+                }
+            }
+        } else {
             let probe = HalfSpaceProbe::new(half_space, self.index.origin);
             let mut walk = Walk::new(self.index.scope(None), probe, ());
             while let Some((entry, _)) = walk.next() {
                 add(entry);
-            }
-        } else {
-            for (entry, _) in self.placed(Share::ALL) {
-                if half_space.overlaps(self.index.enclosing(self.tracks[entry as usize].lane)) {
-                    add(entry);
-                }
             }
         }
     }

@@ -5,13 +5,14 @@
 
 use super::candidates::Candidates;
 use super::margin::{ASLEEP, Track};
+use super::reach::{Overlap, Reach};
 use super::roster::{AWAKE, HALF_SPACE, Roster, WAKING};
-use super::search::{Purpose, Search, Wall};
+use super::search::{Purpose, Search, Wall, starting_places};
 use super::{Layers, Motion};
 use crate::threads::{self, Share};
-use crate::tree::hierarchy::{Bounds, Columns, Place, RELOCATION_COST, set_growing};
+use crate::tree::hierarchy::{Bounds, Columns, Place, set_growing};
 use crate::tree::index::{Index, no_box};
-use crate::{Aabb, HalfSpace, Vector};
+use crate::{HalfSpace, Vector};
 
 /// An entry falls asleep after one to two times this many steps without a move: about when
 /// retesting its candidates has cost as much as finding them again will.
@@ -31,29 +32,29 @@ impl<T: Default> Clone for Scratch<T> {
 }
 
 #[derive(Default)]
-struct Buffers {
-    columns: Columns,
+pub struct Buffers {
+    pub columns: Columns,
     waking: Vec<u32>,
-    escaped: Vec<u32>,
+    places: Vec<Place>,
 }
 
 #[derive(Clone)]
 pub struct Tracker<V: Vector> {
     pub roster: Roster,
-    tracks: Vec<Track<V>>,
+    pub tracks: Vec<Track<V>>,
+    /// Each box about the origin of the tree, with no margin.
+    pub rounded: Vec<Reach<V>>,
     /// The candidates among boxes: a list for each thread, and at least one.
     pub shards: Vec<Candidates>,
     /// Sorted by entry.
     pub walls: Vec<Wall<V>>,
     /// Counts the steps in which something happened.
-    now: u32,
+    pub now: u32,
     /// Moves since the last step.
-    moves: usize,
+    pub moves: usize,
     /// Whether most boxes moved before the last step.
-    most_moved: bool,
-    /// A batch's moves of sleepers, which are woken together at its end.
-    deferred: Vec<(u32, Aabb<V>)>,
-    buffers: Scratch<Buffers>,
+    pub most_moved: bool,
+    pub buffers: Scratch<Buffers>,
 }
 
 impl<V: Vector> Tracker<V> {
@@ -61,12 +62,12 @@ impl<V: Vector> Tracker<V> {
         Self {
             roster: Roster::default(),
             tracks: Vec::new(),
+            rounded: Vec::new(),
             shards: vec![Candidates::default()],
             walls: Vec::new(),
             now: 0,
             moves: 0,
             most_moved: false,
-            deferred: Vec::new(),
             buffers: Scratch::default(),
         }
     }
@@ -74,8 +75,13 @@ impl<V: Vector> Tracker<V> {
     /// Enters a box that is in the tree, with no margin yet.
     pub fn add_box(&mut self, index: &Index<V>, entry: u32, motion: Motion, layers: Layers) {
         self.roster.enrol(entry, motion, layers);
-        let track = Track::tight(Bounds::rounded(index.aabb(entry), index.origin), self.now);
+        self.add_track(entry, Bounds::rounded(index.aabb(entry), index.origin));
+    }
+
+    fn add_track(&mut self, entry: u32, bounds: Bounds<V>) {
+        let track = Track::tight(bounds, self.now);
         set_growing(&mut self.tracks, entry as usize, track, track);
+        set_growing(&mut self.rounded, entry as usize, track.lane, track.lane);
     }
 
     /// Enters something that has no lane in the tree.
@@ -87,8 +93,7 @@ impl<V: Vector> Tracker<V> {
         layers: Layers,
     ) {
         self.roster.enrol(entry, motion, layers);
-        let track = Track::tight(Bounds::empty(), self.now);
-        set_growing(&mut self.tracks, entry as usize, track, track);
+        self.add_track(entry, Bounds::empty());
         set_growing(&mut index.boxes, entry as usize, no_box(), no_box());
     }
 
@@ -124,99 +129,15 @@ impl<V: Vector> Tracker<V> {
         self.shards[0].take_events(&mut wall.candidates);
     }
 
-    /// Moves a box if it is awake and stays in its lane, and says whether it did.
-    #[inline(always)]
-    pub fn nudge(&mut self, index: &mut Index<V>, entry: u32, aabb: Aabb<V>) -> bool {
-        let track = &mut self.tracks[entry as usize];
-        let suits = track.suits(Bounds::rounded(aabb, index.origin));
-        if suits {
-            track.moved_at = self.now;
-            index.boxes[entry as usize] = aabb;
-            self.moves += 1;
-        }
-        suits
-    }
-
-    /// Moves a box that [`Self::nudge`] would not.
-    #[inline(never)]
-    pub fn move_box(&mut self, index: &mut Index<V>, entry: u32, aabb: Aabb<V>) {
-        self.wake(index, [entry].into_iter());
-        if !self.nudge(index, entry, aabb) {
-            self.escape(index, entry, aabb);
-            index.hierarchy.update(entry, self.tracks[entry as usize].lane);
-            self.review_origin(index, 1);
-        }
-    }
-
-    /// The tree is out of date from here until [`Self::finish_batch`].
-    #[inline(always)]
-    pub fn move_in_batch(&mut self, index: &mut Index<V>, entry: u32, aabb: Aabb<V>) {
-        if self.nudge(index, entry, aabb) {
-        } else if self.tracks[entry as usize].moved_at == ASLEEP {
-            self.deferred.push((entry, aabb));
-        } else {
-            self.escape(index, entry, aabb);
-            self.buffers.0.escaped.push(entry);
-        }
-    }
-
-    #[inline(always)]
-    pub fn finish_batch(&mut self, index: &mut Index<V>) {
-        if !self.deferred.is_empty() {
-            self.move_sleepers(index);
-        }
-        if !self.buffers.0.escaped.is_empty() {
-            self.move_lanes(index);
-        }
-    }
-
-    #[inline(never)]
-    fn move_sleepers(&mut self, index: &mut Index<V>) {
-        let mut deferred = std::mem::take(&mut self.deferred);
-        self.wake(index, deferred.iter().map(|&(entry, _)| entry));
-        deferred.drain(..).for_each(|(entry, aabb)| self.move_in_batch(index, entry, aabb));
-        self.deferred = deferred;
-    }
-
-    /// Gives the tree the new lanes of the escaped boxes.
-    #[inline(never)]
-    fn move_lanes(&mut self, index: &mut Index<V>) {
-        let Buffers { columns, escaped, .. } = &mut self.buffers.0;
-        let (hierarchy, count) = (&mut index.hierarchy, escaped.len());
-        if count * RELOCATION_COST > hierarchy.len {
-            columns.reset::<V>(hierarchy.len);
-            for ((entry, &place), track) in (0..).zip(&hierarchy.places).zip(&self.tracks) {
-                if place != Place::NONE {
-                    columns.push(entry, track.lane);
-                }
-            }
-            hierarchy.build(columns, hierarchy.places.len());
-        } else {
-            escaped
-                .iter()
-                .for_each(|&entry| hierarchy.update(entry, self.tracks[entry as usize].lane));
-        }
-        escaped.clear();
-        self.review_origin(index, count);
-    }
-
-    /// Gives a box that is awake a new lane, but does not tell the tree.
-    #[inline(always)]
-    fn escape(&mut self, index: &mut Index<V>, entry: u32, aabb: Aabb<V>) {
-        let old = std::mem::replace(&mut index.boxes[entry as usize], aabb);
-        self.tracks[entry as usize] =
-            Track::predicted(index, entry, old, aabb, self.now, self.most_moved);
-        self.roster.mark_dirty(entry);
-        self.moves += 1;
-    }
-
     /// Follows the tree if it moves its origin, which takes away all margins.
     #[inline(always)]
     pub fn review_origin(&mut self, index: &mut Index<V>, edits: usize) {
         if index.review_origin(edits) {
-            for (track, &place) in self.tracks.iter_mut().zip(&index.hierarchy.places) {
+            let entries = self.tracks.iter_mut().zip(&mut self.rounded);
+            for ((track, rounded), &place) in entries.zip(&index.hierarchy.places) {
                 if place != Place::NONE {
                     *track = Track::tight(index.hierarchy.bounds(place), track.moved_at);
+                    *rounded = track.lane;
                 }
             }
             self.roster.mark_all_dirty();
@@ -224,7 +145,8 @@ impl<V: Vector> Tracker<V> {
     }
 
     /// Finds the candidates of those of `entries` that are asleep, as they were at the last step.
-    fn wake(&mut self, index: &Index<V>, entries: impl Iterator<Item = u32>) {
+    #[inline(never)]
+    pub fn wake(&mut self, index: &Index<V>, entries: impl Iterator<Item = u32>) {
         for entry in entries {
             if !self.roster.has(entry, AWAKE | WAKING) {
                 self.roster.flags[entry as usize] |= WAKING;
@@ -244,9 +166,11 @@ impl<V: Vector> Tracker<V> {
 
     #[inline(never)]
     fn search(&mut self, index: &Index<V>, purpose: Purpose) {
-        let entries =
-            if purpose == Purpose::Wake { &self.buffers.0.waking } else { &self.roster.dirty };
-        let search = Search { purpose, entries, index, tracks: &self.tracks, roster: &self.roster };
+        let Buffers { waking, places, .. } = &mut self.buffers.0;
+        let entries = if purpose == Purpose::Wake { &*waking } else { &self.roster.dirty };
+        let overlap = Overlap { rounded: &self.rounded, boxes: &index.boxes };
+        let places = starting_places(&index.hierarchy, entries, places);
+        let search = Search { purpose, places, index, overlap, roster: &self.roster };
         let threads = threads::count_for(entries.len(), 1024);
         if self.shards.len() < threads {
             self.shards.resize_with(threads, Candidates::default);
@@ -279,8 +203,13 @@ impl<V: Vector> Tracker<V> {
         let (roster, boxes) = (&self.roster, &index.boxes[..]);
         let any_dirty = !roster.dirty.is_empty();
         let threads = threads::count_for(self.shards[0].len(), 8192);
+        let overlap = Overlap { rounded: &self.rounded, boxes };
         threads::for_each(threads, &mut self.shards, |_, shard| {
-            shard.retest(roster, |a, b| boxes[a as usize].overlaps(boxes[b as usize]));
+            shard.retest(
+                roster,
+                #[inline(always)]
+                move |a, b| overlap.between(a, b),
+            );
         });
         for Wall { half_space, candidates, .. } in &mut self.walls {
             candidates.retest(roster, |_, entry| half_space.overlaps(boxes[entry as usize]));

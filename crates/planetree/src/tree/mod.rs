@@ -139,7 +139,7 @@ impl<V: Vector, T> Tree<V, T> {
     }
 
     /// Moves or resizes a box.
-    #[inline]
+    #[inline(always)]
     pub fn update(&mut self, id: ProxyId, aabb: Aabb<V>) -> Result<(), Error> {
         self.slots.get(id)?;
         let bounds = self.index.record(id.entry, aabb);
@@ -157,7 +157,7 @@ impl<V: Vector, T> Tree<V, T> {
         for &(id, _) in &moves {
             self.slots.get(id)?;
         }
-        let mut batch = self.index.hierarchy.plan_moves(moves.len());
+        let mut batch = self.index.hierarchy.plan_moves(moves.len(), moves.len());
         for &(id, aabb) in &moves {
             let bounds = self.index.record(id.entry, aabb);
             self.index.hierarchy.move_in_batch(&mut batch, id.entry, bounds);

@@ -50,9 +50,16 @@ fn a_bulk_build_keeps_to_its_budget() {
 }
 
 #[test]
-fn a_large_tree_grown_box_by_box_keeps_to_its_budget() {
+fn a_growing_tree_keeps_to_its_budget() {
     for_each_scene(LARGEST, |name, boxes, budget| {
-        let bytes = bytes_held(inserted(boxes));
-        assert!(bytes <= budget * LARGEST, "{name} boxes take {bytes} bytes");
+        let mut tree = inserted(&boxes[..SMALLEST]);
+        for &aabb in &boxes[SMALLEST..] {
+            // Memory a box peaks just after the tree has allocated.
+            if measure(|| _ = tree.insert(aabb, 0)).count_total > 0 {
+                let (bytes, count) = (tree.stats().memory_bytes, tree.len());
+                assert!(bytes <= budget * count, "{count} {name} boxes take {bytes} bytes");
+            }
+        }
+        assert!(bytes_held(tree) <= budget * LARGEST);
     });
 }

@@ -71,6 +71,12 @@ fn replacing_boxes_keeps_queries_cheap<V: Vector>() {
     });
 }
 
+fn teleporting_boxes_keeps_queries_cheap<V: Vector>() {
+    assert_stays_cheap::<V>(|tree, scene, rng| {
+        ids(tree).into_iter().for_each(|id| tree.update(id, scene.draw(rng)).unwrap());
+    });
+}
+
 fn creeping_boxes_keep_queries_cheap<V: Vector>() {
     assert_stays_cheap::<V>(|tree, _, _| {
         for _ in 0..5 {
@@ -83,6 +89,17 @@ fn batched_moves_keep_queries_cheap<V: Vector>() {
     assert_stays_cheap::<V>(|tree, _, _| tree.update_many(flown(tree, 0.5)).unwrap());
 }
 
+fn growing_and_thinning_out_keeps_queries_cheap<V: Vector>() {
+    assert_stays_cheap::<V>(|tree, scene, rng| {
+        for number in 0..COUNT as u32 {
+            tree.insert(scene.draw(rng), number);
+        }
+        for id in ids(tree).into_iter().filter(|_| rng.u32(..5) > 0) {
+            tree.remove(id).unwrap();
+        }
+    });
+}
+
 fn boxes_that_draw_together_keep_queries_cheap<V: Vector>() {
     assert_stays_cheap::<V>(|tree, _, _| {
         for (id, aabb) in contents(tree) {
@@ -93,8 +110,10 @@ fn boxes_that_draw_together_keep_queries_cheap<V: Vector>() {
 
 in_2d_and_3d!(
     replacing_boxes_keeps_queries_cheap,
+    teleporting_boxes_keeps_queries_cheap,
     creeping_boxes_keep_queries_cheap,
     batched_moves_keep_queries_cheap,
+    growing_and_thinning_out_keeps_queries_cheap,
     boxes_that_draw_together_keep_queries_cheap,
 );
 

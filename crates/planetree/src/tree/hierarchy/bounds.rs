@@ -64,10 +64,23 @@ impl<V: Vector> Bounds<V> {
         })
     }
 
-    /// The area of the two over that of their union: 2 for equal boxes, nearly that for plates
-    /// that lie on each other, and at most 4/3 for squares or cubes side by side.
+    /// The area of the two over that of the halves of their union. Above 1, they lie across each
+    /// other, and cutting the union anew would do better.
     pub fn likeness(self, other: Self) -> f32 {
-        (self.area() + other.area()) / (self.union(other).area() + f32::MIN_POSITIVE)
+        let union = self.union(other);
+        let side = |axis: usize| union.max[axis] - union.min[axis];
+        let longest =
+            (1..V::DIM).fold(0, |best, axis| if side(axis) > side(best) { axis } else { best });
+        let half = area::<V, f32>(|axis| side(axis) * if axis == longest { 0.5 } else { 1.0 });
+        (self.area() + other.area()) / (2.0 * half + f32::MIN_POSITIVE)
+    }
+
+    /// A cube with the longest of these sides.
+    #[inline(always)]
+    pub fn cube(self) -> Self {
+        let side =
+            (0..V::DIM).fold(0.0, |most, axis| greater(most, self.max[axis] - self.min[axis]));
+        Self { min: V::array(|_| 0.0), max: V::array(|_| side) }
     }
 
     /// How ill this box suits as the home of `point`: about the area that it would gain. Of the

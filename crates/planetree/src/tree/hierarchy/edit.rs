@@ -20,20 +20,12 @@ impl<V: Vector> Hierarchy<V> {
 
     #[inline(always)]
     pub fn update(&mut self, entry: u32, bounds: Bounds<V>) {
-        if !self.update_in_place(entry, bounds) {
+        let place = self.places[entry as usize];
+        if self.link(place.node()).bounds.contains(bounds) {
+            self.overwrite(place, bounds);
+        } else {
             self.update_escaped(entry, bounds);
         }
-    }
-
-    /// Moves an entry if it still fits its leaf, and says whether it did.
-    #[inline(always)]
-    pub fn update_in_place(&mut self, entry: u32, bounds: Bounds<V>) -> bool {
-        let place = self.places[entry as usize];
-        let fits = self.link(place.node()).bounds.contains(bounds);
-        if fits {
-            self.overwrite(place, bounds);
-        }
-        fits
     }
 
     /// Writes a lane. If it no longer fits its leaf, a rebuild or refit must follow.

@@ -25,6 +25,7 @@ pub use node::{ENTRY, Lanes, MIN_CHILDREN, Node, Place, WIDTH, keys, lane_number
 use crate::Vector;
 use descend::HOME_LEVEL;
 use layers::LayerMasks;
+use mass_move::Drift;
 use patrol::Patrol;
 
 /// The most boxes that a tree can hold. Adding more panics, as it does for a full `Vec`.
@@ -68,6 +69,7 @@ pub struct Hierarchy<V: Vector> {
     pub len: usize,
     pub layers: LayerMasks,
     patrol: Patrol,
+    drift: Drift,
     pub simd: Level,
 }
 
@@ -83,6 +85,7 @@ impl<V: Vector> Hierarchy<V> {
             len: 0,
             layers: LayerMasks::default(),
             patrol: Patrol::NEW,
+            drift: Drift::default(),
             simd: Level::new(),
         }
     }
@@ -97,6 +100,7 @@ impl<V: Vector> Hierarchy<V> {
         self.nodes.clear();
         self.links.clear();
         self.free_nodes.clear();
+        self.drift.forget_leaves();
         self.root = None;
         self.len = 0;
     }
@@ -172,6 +176,7 @@ impl<V: Vector> Hierarchy<V> {
             + bytes(&self.free_nodes)
             + bytes(&self.places)
             + self.layers.memory_bytes()
+            + self.drift.memory_bytes()
     }
 
     /// An empty node that has no parent yet.
@@ -302,13 +307,13 @@ impl<V: Vector> Hierarchy<V> {
     }
 }
 
-/// Like `push`, but leaves at most a fifth of the memory unused, where doubling leaves half.
+/// Like `push`, but leaves at most a sixth of the memory unused, where doubling leaves half.
 #[inline(always)]
 pub fn push_sparingly<T>(vec: &mut Vec<T>, value: T) {
     if vec.len() == vec.capacity() {
         // The allocator can often grow memory in place, but not if it is aligned to cache lines.
-        let share = if align_of::<T>() > 16 { 4 } else { 8 };
-        vec.reserve_exact(vec.len() / share + 256 / size_of::<T>().max(1) + 1);
+        let share = if align_of::<T>() > 16 { 5 } else { 16 };
+        vec.reserve_exact(vec.len() / share + 128 / size_of::<T>().max(1) + 1);
     }
     vec.push(value);
 }

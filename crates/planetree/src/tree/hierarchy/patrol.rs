@@ -15,7 +15,7 @@ const INTERVALS: [u32; 2] = [512, 8192];
 const REACH: usize = 3;
 
 /// Two nodes are doubles if their [`Bounds::likeness`] is above this.
-const ALIKE: f32 = 1.42;
+const ALIKE: f32 = 1.06;
 
 #[derive(Clone)]
 pub struct Patrol {

@@ -5,7 +5,7 @@
 use fearless_simd::{dispatch, f32x16, prelude::*};
 
 use super::node::{keys, least, lowest};
-use super::regroup::REGROUP_LEVELS;
+use super::regroup::{REFILL_WEAR, REGROUP_LEVELS};
 use super::{Bounds, Hierarchy, Lanes, MIN_CHILDREN, Node, Place, WIDTH};
 use crate::Vector;
 
@@ -86,14 +86,16 @@ impl<V: Vector> Hierarchy<V> {
         sibling
     }
 
-    /// Mends a node that has too few children, and then its ancestors.
+    /// Mends a leaf that has too few children, and then its ancestors.
     #[inline(never)]
     pub(super) fn refill(&mut self, mut node: u32) {
+        let mut helping_leaf = None;
         dispatch!(self.simd, simd => {
             while let Some(parent) = self.parent(node)
                 && self.link(node).used.len() < MIN_CHILDREN
             {
                 let sibling = self.best_sibling(simd, node);
+                helping_leaf.get_or_insert(sibling);
                 let link = *self.link(node);
                 if link.used.len() + self.link(sibling).used.len() < WIDTH {
                     self.rotate(simd, node, sibling, link.used);
@@ -107,6 +109,9 @@ impl<V: Vector> Hierarchy<V> {
             }
         });
         self.lower_root();
+        if let Some(leaf) = helping_leaf {
+            self.carry_wear(leaf, REFILL_WEAR);
+        }
     }
 
     /// The sibling that `node` would cost least to join.

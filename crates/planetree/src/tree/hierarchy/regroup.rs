@@ -19,6 +19,9 @@ const TURN: u8 = 16;
 /// The wear at which a node of each of the [`REGROUP_LEVELS`] is rebuilt.
 const WEAR_LIMITS: [u8; 2] = [32, 250];
 
+/// The steps of wear for a leaf that ran low: regrouping fills the nodes of a thinned-out tree.
+pub const REFILL_WEAR: u8 = 3;
+
 thread_local! {
     /// Shared by all trees, so that a small tree does not carry it and an edit does not allocate.
     static SCRATCH: RefCell<Columns> = const { RefCell::new(Columns::new()) };
@@ -43,18 +46,18 @@ impl<V: Vector> Hierarchy<V> {
         link.wear += 1;
         if link.wear == TURN {
             link.wear = 0;
-            self.carry_wear(leaf);
+            self.carry_wear(leaf, 1);
         }
     }
 
     #[inline(never)]
-    fn carry_wear(&mut self, leaf: u32) {
+    pub(super) fn carry_wear(&mut self, leaf: u32, steps: u8) {
         let (mut worn, mut node) = (None, leaf);
         for limit in WEAR_LIMITS {
             let Some(parent) = self.parent(node) else { break };
             node = parent;
             let wear = &mut self.link_mut(node).wear;
-            *wear = wear.saturating_add(1);
+            *wear = wear.saturating_add(steps);
             if *wear >= limit {
                 worn = Some(node);
             }
