@@ -85,7 +85,7 @@ impl<V: Vector, const D: usize> Index<D> for OurTree<V> {
         self.tree.remove(self.proxies[id as usize]).expect(VALID);
     }
 
-    #[inline]
+    #[inline(always)]
     fn update(&mut self, id: u32, aabb: Self::Aabb) {
         self.tree.update(self.proxies[id as usize], aabb.0).expect(VALID);
     }

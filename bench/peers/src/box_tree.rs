@@ -123,7 +123,7 @@ macro_rules! box_tree {
                 unsafe { $ffi::$remove(&mut self.tree, self.proxies[id as usize]) }
             }
 
-            #[inline]
+            #[inline(always)]
             fn update(&mut self, id: u32, aabb: Self::Aabb) {
                 let (proxy, aabb) = (self.proxies[id as usize], Self::native(&aabb));
                 // SAFETY: as for `remove`.

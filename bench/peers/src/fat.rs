@@ -42,7 +42,7 @@ impl<const D: usize, I: Index<D>> Index<D> for Fat<D, I> {
         self.index.remove(id);
     }
 
-    #[inline]
+    #[inline(always)]
     fn update(&mut self, id: u32, bounds: Bounds<D>) {
         let [exact, fat] = &mut self.boxes[id as usize];
         *exact = bounds;

@@ -114,7 +114,7 @@ impl Index<3> for Dynamic {
         self.bvh.remove_primitive(id);
     }
 
-    #[inline]
+    #[inline(always)]
     fn update(&mut self, id: u32, aabb: Self::Aabb) {
         if self.defers {
             self.bvh.init_primitives_to_nodes_if_uninit();

@@ -76,7 +76,7 @@ macro_rules! parry {
                     self.bvh.remove(id);
                 }
 
-                #[inline]
+                #[inline(always)]
                 fn update(&mut self, id: u32, aabb: Self::Aabb) {
                     if self.moves == Moves::Reinsert {
                         self.remove(id);

@@ -119,14 +119,14 @@ impl<V: Vector> Index<V> {
         let mut entries = self.hierarchy.places.len();
         for (entry, aabb) in added {
             let bounds = Bounds::rounded(aabb, self.origin);
-            if self.fit == Fit::Exact && !bounds.equals(aabb) {
-                self.keep_copies_of(&columns, entries.max(self.hierarchy.len + expected));
-            }
-            if self.fit != Fit::Exact {
-                set_growing(&mut self.boxes, entry as usize, aabb, no_box());
-            }
             columns.push(entry, bounds);
             entries = entries.max(entry as usize + 1);
+            if self.fit != Fit::Exact || !bounds.equals(aabb) {
+                if self.fit == Fit::Exact {
+                    self.keep_copies_of(&columns, entries.max(self.hierarchy.len + expected));
+                }
+                set_growing(&mut self.boxes, entry as usize, aabb, no_box());
+            }
         }
         self.build(columns, entries, was_empty);
     }

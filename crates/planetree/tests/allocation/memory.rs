@@ -7,7 +7,7 @@ use planetree::{Aabb3, Tree3};
 
 use crate::scenes::{built, cube, in_row, inserted, scattered};
 
-const SMALLEST: usize = 100;
+const SMALLEST: usize = 1000;
 const LARGEST: usize = 100_000;
 
 fn scenes(count: usize) -> [(&'static str, Vec<Aabb3>); 3] {

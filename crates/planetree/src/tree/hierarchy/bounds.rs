@@ -35,10 +35,10 @@ impl<V: Vector> Bounds<V> {
     /// Whether these are the very numbers of `aabb`.
     #[inline(always)]
     pub fn equals(self, aabb: Aabb<V>) -> bool {
+        // A sum, which compiles to far less than a comparison for each number.
         let wide = self.widened();
-        on_all_axes::<V>(|axis| {
-            (wide.min()[axis] == aabb.min()[axis]) & (wide.max()[axis] == aabb.max()[axis])
-        })
+        let (low, high) = (wide.min() - aabb.min(), wide.max() - aabb.max());
+        (0..V::DIM).map(|axis| low[axis].abs() + high[axis].abs()).sum::<f64>() == 0.0
     }
 
     #[inline(always)]

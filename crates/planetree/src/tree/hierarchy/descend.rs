@@ -8,7 +8,7 @@
 use fearless_simd::prelude::*;
 
 use super::node::insertion_cost;
-use super::{Bounds, Hierarchy, WIDTH, set_growing};
+use super::{Bounds, Hierarchy, Lanes, WIDTH, set_growing};
 use crate::Vector;
 
 /// Nodes of this level and above have homes.
@@ -20,7 +20,7 @@ impl<V: Vector> Hierarchy<V> {
     pub(super) fn descend<S: Simd>(&mut self, simd: S, mut node: u32, bounds: Bounds<V>) -> u32 {
         let mut level = self.link(node).level;
         if level >= HOME_LEVEL {
-            (node, level) = (self.go_home(node, bounds.centre()), HOME_LEVEL);
+            (node, level) = (self.go_home(simd, node, bounds.centre()), HOME_LEVEL);
         }
         for level in (0..level).rev() {
             let lane = self.node(node).insertion_keys(simd, bounds, level).reduce_min();
@@ -31,9 +31,12 @@ impl<V: Vector> Hierarchy<V> {
 
     /// The node of [`HOME_LEVEL`] below `top` for a box with this centre.
     #[inline(always)]
-    fn go_home(&mut self, top: u32, centre: Bounds<V>) -> u32 {
-        let found =
-            if self.link(top).level == HOME_LEVEL { top } else { self.nearest_home(top, centre) };
+    fn go_home<S: Simd>(&mut self, simd: S, top: u32, centre: Bounds<V>) -> u32 {
+        if let Some(found) = self.obvious_home(simd, top, centre) {
+            return found;
+        }
+        let is_low = self.link(top).level == HOME_LEVEL;
+        let found = if is_low { top } else { self.nearest_home(top, centre) };
         let mut node = Some(found);
         while let Some(host) = node.filter(|&host| !self.home(host).contains(centre)) {
             self.homes[host as usize] = self.home(host).union(centre);
@@ -42,13 +45,33 @@ impl<V: Vector> Hierarchy<V> {
         found
     }
 
+    /// The usual case: on each level a home holds the centre. Only children whose bounds hold it
+    /// need be asked.
+    #[inline(always)]
+    fn obvious_home<S: Simd>(&self, simd: S, mut node: u32, centre: Bounds<V>) -> Option<u32> {
+        for _ in HOME_LEVEL..self.link(node).level {
+            let [lower, upper] = self.node(node).overlapping(simd, centre);
+            let lanes = Lanes((lower | upper << 8) as u16);
+            let least = lanes.map(#[inline(always)] |lane| self.home_key(node, lane, centre)).min()?;
+            node = self.node(node).children[least as usize % WIDTH];
+        }
+        self.home(node).contains(centre).then_some(node)
+    }
+
+    /// Orders the children of `node` as homes for `centre`. The lane is in the lowest bits.
+    #[inline(always)]
+    fn home_key(&self, node: u32, lane: usize, centre: Bounds<V>) -> u32 {
+        let remoteness = self.home(self.node(node).children[lane]).remoteness(centre);
+        remoteness.to_bits() & 0x7fff_fff0 | lane as u32
+    }
+
     /// Looks below the two likeliest children of each node, so the search has a bound.
     fn nearest_home(&self, node: u32, centre: Bounds<V>) -> u32 {
         let (link, children) = (self.link(node), &self.node(node).children);
         let cost = |child: u32| self.home(child).remoteness(centre);
         let (mut least, mut second) = (u32::MAX, u32::MAX);
         for lane in link.used {
-            let key = cost(children[lane]).to_bits() & 0x7fff_fff0 | lane as u32;
+            let key = self.home_key(node, lane, centre);
             (least, second) = (least.min(key), second.min(least.max(key)));
         }
         let [best, rival] = [least, second].map(|key| children[key as usize % WIDTH]);

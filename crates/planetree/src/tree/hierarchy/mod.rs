@@ -313,7 +313,7 @@ pub fn push_sparingly<T>(vec: &mut Vec<T>, value: T) {
     if vec.len() == vec.capacity() {
         // The allocator can often grow memory in place, but not if it is aligned to cache lines.
         let share = if align_of::<T>() > 16 { 5 } else { 16 };
-        vec.reserve_exact(vec.len() / share + 128 / size_of::<T>().max(1) + 1);
+        vec.reserve_exact((vec.len() / share).max(512 / size_of::<T>().max(1)) + 1);
     }
     vec.push(value);
 }

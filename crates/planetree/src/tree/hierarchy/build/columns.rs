@@ -1,12 +1,15 @@
 //! The builder's working memory: boxes as one column for each bound, and passes over them.
 
-use fearless_simd::{f32x8, f32x16, i32x8, mask32x8, prelude::*, u32x16};
+use fearless_simd::{f32x16, prelude::*};
 
 use crate::Vector;
-use crate::tree::hierarchy::{Bounds, ENTRY, Lanes, Node, WIDTH};
+use crate::tree::hierarchy::{Bounds, ENTRY, Lanes, Node, WIDTH, lane_numbers};
 
-/// Boxes handled at once.
-const BLOCK: usize = 8;
+/// Boxes handled at once: as many as fit a register. No result depends on it.
+const fn block<S: Simd>() -> usize {
+    S::f32s::LEN
+}
+
 /// Passes read and write whole blocks, so they may run this far past the end of a span.
 const PADDING: usize = WIDTH;
 
@@ -53,7 +56,7 @@ impl Parts<'_> {
 
     /// Twice the centres of a block.
     #[inline(always)]
-    fn centres<S: Simd>(&self, simd: S, axis: usize, at: usize) -> f32x8<S> {
+    fn centres<S: Simd>(&self, simd: S, axis: usize, at: usize) -> S::f32s {
         load(simd, self.min(axis), at) + load(simd, self.max(axis), at)
     }
 }
@@ -75,12 +78,12 @@ fn tally<S: Simd>(
     simd: S,
     len: usize,
     pivot: f32,
-    mut keys_at: impl FnMut(usize) -> f32x8<S>,
+    mut keys_at: impl FnMut(usize) -> S::f32s,
 ) -> Tally {
-    let infinity = f32x8::splat(simd, f32::INFINITY);
-    let (mut below, mut last, mut first) = (i32x8::splat(simd, 0), -infinity, infinity);
-    for block in 0..len.div_ceil(BLOCK) {
-        let keys = keys_at(block * BLOCK);
+    let infinity = S::f32s::splat(simd, f32::INFINITY);
+    let (mut below, mut last, mut first) = (S::i32s::splat(simd, 0), -infinity, infinity);
+    for at in blocks::<S>(len) {
+        let keys = keys_at(at);
         let is_below = keys.simd_lt(pivot);
         below -= is_below.to_vector();
         last = last.max(is_below.select(keys, -infinity));
@@ -93,21 +96,27 @@ fn tally<S: Simd>(
     }
 }
 
+/// The starts of the blocks of `len` boxes.
 #[inline(always)]
-fn load<S: Simd>(simd: S, column: &[f32], at: usize) -> f32x8<S> {
-    f32x8::from_slice(simd, &column[at..at + BLOCK])
+fn blocks<S: Simd>(len: usize) -> impl Iterator<Item = usize> {
+    (0..len.div_ceil(block::<S>())).map(|number| number * block::<S>())
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, column: &[f32], at: usize) -> S::f32s {
+    S::f32s::from_slice(simd, &column[at..at + block::<S>()])
 }
 
 /// Writes the chosen values at `at`, and rubbish after them.
 #[inline(always)]
-fn store_chosen<S: Simd>(column: &mut [f32], at: usize, values: f32x8<S>, chosen: mask32x8<S>) {
-    values.compress(chosen).store_slice(&mut column[at..at + BLOCK]);
+fn store_chosen<S: Simd>(column: &mut [f32], at: usize, values: S::f32s, chosen: S::mask32s) {
+    values.compress(chosen).store_slice(&mut column[at..at + block::<S>()]);
 }
 
 /// The lanes of a block that hold one of `remaining` boxes.
 #[inline(always)]
-fn within<S: Simd>(simd: S, remaining: usize) -> mask32x8<S> {
-    i32x8::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7]).simd_lt(remaining as i32)
+fn within<S: Simd>(simd: S, remaining: usize) -> S::mask32s {
+    S::i32s::from_fn(simd, |lane| lane as i32).simd_lt(remaining as i32)
 }
 
 /// Writes a block of keys, padded past `len`, and returns it.
@@ -117,10 +126,10 @@ fn store_keys<S: Simd>(
     keys: &mut [f32],
     at: usize,
     len: usize,
-    values: f32x8<S>,
-) -> f32x8<S> {
-    let padded = within(simd, len - at).select(values, f32x8::splat(simd, f32::INFINITY));
-    padded.store_slice(&mut keys[at..at + BLOCK]);
+    values: S::f32s,
+) -> S::f32s {
+    let padded = within(simd, len - at).select(values, S::f32s::splat(simd, f32::INFINITY));
+    padded.store_slice(&mut keys[at..at + block::<S>()]);
     padded
 }
 
@@ -167,11 +176,11 @@ impl Columns {
 
     #[inline(always)]
     pub fn set<V: Vector>(&mut self, position: usize, entry: u32, bounds: Bounds<V>) {
-        let boxes = self.parts::<V>().boxes;
-        boxes[0][position] = f32::from_bits(entry | ENTRY);
+        let (stride, numbers) = (self.stride, &mut self.numbers[self.stride + position..]);
+        numbers[0] = f32::from_bits(entry | ENTRY);
         for axis in 0..V::DIM {
-            boxes[1 + 2 * axis][position] = bounds.min[axis];
-            boxes[2 + 2 * axis][position] = bounds.max[axis];
+            numbers[(1 + 2 * axis) * stride] = bounds.min[axis];
+            numbers[(2 + 2 * axis) * stride] = bounds.max[axis];
         }
     }
 
@@ -200,16 +209,19 @@ impl Columns {
     /// There must be room for them.
     #[inline(always)]
     pub fn push_lanes<S: Simd, V: Vector>(&mut self, simd: S, node: &Node<V>, lanes: Lanes) {
-        let (low, high) = simd.split_mask32x16(lanes.mask(simd));
-        let (start, middle) = (self.len, self.len + Lanes(lanes.0 & 0xff).len());
+        let start = self.len;
         let mut parts = self.parts::<V>();
-        for (index, column) in parts.boxes[..box_columns::<V>()].iter_mut().enumerate() {
-            let row = match index {
-                0 => f32x16::from_bits(u32x16::load_array_ref(simd, &node.children)),
-                _ => node.side(simd, index % 2 == 0, (index - 1) / 2),
-            };
-            store_chosen(column, start, row.split().0, low);
-            store_chosen(column, middle, row.split().1, high);
+        let children = node.children.map(f32::from_bits);
+        for at in blocks::<S>(WIDTH) {
+            let chosen = S::mask32s::from_bitmask(simd, u64::from(lanes.0 >> at));
+            let to = start + Lanes(lanes.0 & Lanes::first(at).0).len();
+            for (index, column) in parts.boxes[..box_columns::<V>()].iter_mut().enumerate() {
+                let row = match index {
+                    0 => &children,
+                    _ => &node.sides[(index - 1) % 2][(index - 1) / 2],
+                };
+                store_chosen::<S>(column, to, load(simd, row, at), chosen);
+            }
         }
         self.len += lanes.len();
     }
@@ -229,18 +241,20 @@ impl Columns {
         }
     }
 
-    /// The box around twice the centres, for a span of a block or more.
+    /// The box around twice the centres.
     #[inline(always)]
     pub fn centres<S: Simd, V: Vector>(&mut self, simd: S, span: Span) -> Bounds<V> {
-        let (parts, last) = (self.parts::<V>(), span.start + span.len - BLOCK);
-        let mut low = V::array(
-            #[inline(always)]
-            |axis| parts.centres(simd, axis, last),
-        );
-        let mut high = low;
-        for block in 0..(span.len - 1) / BLOCK {
+        let parts = self.parts::<V>();
+        let last = (span.len - 1) / block::<S>() * block::<S>();
+        let (live, infinity) = (within(simd, span.len - last), S::f32s::splat(simd, f32::INFINITY));
+        let (mut low, mut high) = ([infinity; 3], [-infinity; 3]);
+        for axis in 0..V::DIM {
+            let centres = parts.centres(simd, axis, span.start + last);
+            (low[axis], high[axis]) = (live.select(centres, infinity), live.select(centres, -infinity));
+        }
+        for at in blocks::<S>(last) {
             for axis in 0..V::DIM {
-                let centres = parts.centres(simd, axis, span.start + block * BLOCK);
+                let centres = parts.centres(simd, axis, span.start + at);
                 (low[axis], high[axis]) = (low[axis].min(centres), high[axis].max(centres));
             }
         }
@@ -275,16 +289,18 @@ impl Columns {
     /// Makes the longest side the key, and returns its mean and its maximum.
     #[inline(always)]
     pub fn key_by_size<S: Simd, V: Vector>(&mut self, simd: S, span: Span) -> (f32, f32) {
-        let (parts, zero) = (self.parts::<V>(), f32x8::splat(simd, 0.0));
+        // Whole rows on every machine, as the rounding of a sum depends on its order.
+        let (parts, zero) = (self.parts::<V>(), f32x16::splat(simd, 0.0));
         let (mut sum, mut most) = (zero, zero);
-        for block in 0..span.len.div_ceil(BLOCK) {
-            let (at, mut size) = (block * BLOCK, zero);
+        for at in (0..span.len).step_by(WIDTH) {
+            let (row, mut size) = (span.start + at..span.start + at + WIDTH, zero);
             for axis in 0..V::DIM {
-                let min = load(simd, parts.min(axis), span.start + at);
-                size = size.max(load(simd, parts.max(axis), span.start + at) - min);
+                let min = f32x16::from_slice(simd, &parts.min(axis)[row.clone()]);
+                size = size.max(f32x16::from_slice(simd, &parts.max(axis)[row.clone()]) - min);
             }
-            store_keys(simd, parts.keys, at, span.len, size);
-            let size = within(simd, span.len - at).select(size, zero);
+            let live = lane_numbers(simd).simd_lt((span.len - at) as u32);
+            live.select(size, zero + f32::INFINITY).store_slice(&mut parts.keys[at..at + WIDTH]);
+            let size = live.select(size, zero);
             (sum, most) = (sum + size, most.max(size));
         }
         (sum.reduce_sum() / span.len as f32, most.reduce_max())
@@ -309,7 +325,7 @@ impl Columns {
     /// The key that `rank` others come before.
     #[cold]
     pub fn key_at_rank(&mut self, len: usize, rank: usize) -> f32 {
-        let spare = len.next_multiple_of(BLOCK);
+        let spare = len.next_multiple_of(WIDTH);
         self.numbers.copy_within(..len, spare);
         *self.numbers[spare..][..len].select_nth_unstable_by(rank, f32::total_cmp).1
     }
@@ -317,10 +333,10 @@ impl Columns {
     /// Puts the first `count` keys that equal `pivot` below it.
     #[inline(always)]
     pub fn lower_ties<S: Simd>(&mut self, simd: S, len: usize, pivot: f32, mut count: usize) {
-        for keys in self.numbers[..len.next_multiple_of(BLOCK)].as_chunks_mut().0 {
-            let mut ties = f32x8::load_array_ref(simd, keys).simd_eq(pivot).to_bitmask();
+        for at in blocks::<S>(len) {
+            let mut ties = load(simd, &self.numbers, at).simd_eq(pivot).to_bitmask();
             while ties != 0 && count > 0 {
-                keys[ties.trailing_zeros() as usize % BLOCK] = f32::NEG_INFINITY;
+                self.numbers[at + ties.trailing_zeros() as usize] = f32::NEG_INFINITY;
                 (ties, count) = (ties & (ties - 1), count - 1);
             }
         }
@@ -337,20 +353,18 @@ impl Columns {
         below: usize,
     ) -> [Span; 2] {
         let lower_moves = below * 2 < span.len;
-        let flip = mask32x8::splat(simd, lower_moves);
+        let flip = S::mask32s::splat(simd, lower_moves);
         let top = span.start + span.len + PADDING;
         let (mut kept, mut moved) = (span.start, top);
         let Parts { keys, mut boxes } = self.parts::<V>();
-        for (block, keys) in
-            keys[..span.len.next_multiple_of(BLOCK)].as_chunks().0.iter().enumerate()
-        {
-            let live = within(simd, span.len - block * BLOCK);
-            let stays = (f32x8::load_array_ref(simd, keys).simd_lt(pivot) ^ flip) & live;
+        for at in blocks::<S>(span.len) {
+            let live = within(simd, span.len - at);
+            let stays = (load(simd, keys, at).simd_lt(pivot) ^ flip) & live;
             let leaves = live ^ stays;
             for column in &mut boxes[..box_columns::<V>()] {
-                let values = load(simd, column, span.start + block * BLOCK);
-                store_chosen(column, kept, values, stays);
-                store_chosen(column, moved, values, leaves);
+                let values = load(simd, column, span.start + at);
+                store_chosen::<S>(column, kept, values, stays);
+                store_chosen::<S>(column, moved, values, leaves);
             }
             kept += stays.to_bitmask().count_ones() as usize;
             moved += leaves.to_bitmask().count_ones() as usize;
