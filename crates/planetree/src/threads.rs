@@ -26,13 +26,75 @@ pub fn for_each<I: Send>(threads: usize, items: &mut [I], job: impl Fn(usize, &m
     items.iter_mut().enumerate().for_each(job);
 }
 
-/// Runs both jobs, on two threads if it can.
-#[inline]
-pub fn join(first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
+/// A slice, or several of one length, that can be dealt out to threads.
+pub trait Divisible: Send + Sized {
+    fn count(&self) -> usize;
+    fn cut(self, middle: usize) -> (Self, Self);
+}
+
+impl<T: Send> Divisible for &mut [T] {
+    fn count(&self) -> usize {
+        self.len()
+    }
+
+    fn cut(self, middle: usize) -> (Self, Self) {
+        self.split_at_mut(middle)
+    }
+}
+
+impl<A: Divisible, B: Divisible> Divisible for (A, B) {
+    fn count(&self) -> usize {
+        self.0.count()
+    }
+
+    fn cut(self, middle: usize) -> (Self, Self) {
+        let (a, b) = (self.0.cut(middle), self.1.cut(middle));
+        ((a.0, b.0), (a.1, b.1))
+    }
+}
+
+/// A list for each thread, kept to avoid allocating.
+#[derive(Default)]
+pub struct Lists(Vec<Vec<u32>>);
+
+impl Lists {
+    /// Runs `job` on a part of `data` for each thread, with the position at which the part starts.
+    /// Returns all that the jobs listed, sorted, so that it does not depend on `threads`.
+    #[inline]
+    pub fn fill<D: Divisible>(
+        &mut self,
+        threads: usize,
+        data: D,
+        job: impl Fn(usize, D, &mut Vec<u32>) + Sync,
+    ) -> &[u32] {
+        self.0.resize_with(threads.max(self.0.len()), Vec::new);
+        self.0[0].clear();
+        deal(0, data, &mut self.0[..threads], &job);
+        let (all, others) = self.0.split_at_mut(1);
+        others.iter_mut().for_each(|other| all[0].append(other));
+        all[0].sort_unstable();
+        all[0].dedup();
+        &all[0]
+    }
+}
+
+fn deal<D: Divisible>(
+    first: usize,
+    data: D,
+    lists: &mut [Vec<u32>],
+    job: &(impl Fn(usize, D, &mut Vec<u32>) + Sync),
+) {
+    if let [list] = lists {
+        return job(first, data, list);
+    }
+    let middle = data.count() / lists.len() * (lists.len() / 2);
+    let (data, lists) = (data.cut(middle), lists.split_at_mut(lists.len() / 2));
+    let lower = || deal(first, data.0, lists.0, job);
+    let upper = || deal(first + middle, data.1, lists.1, job);
     #[cfg(feature = "rayon")]
-    rayon::join(first, second);
+    rayon::join(lower, upper);
     #[cfg(not(feature = "rayon"))]
-    (first(), second());
+    (lower(), upper());
 }
 
 /// What `job` adds to a list for each of `shares` shares of some work, in their order.

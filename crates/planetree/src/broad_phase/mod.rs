@@ -157,6 +157,13 @@ impl<V: Vector, T> BroadPhase<V, T> {
         Ok(data)
     }
 
+    /// Removes all boxes and half-spaces. Their pairs end at the next step.
+    pub fn clear(&mut self) {
+        let ids: Vec<_> = self.iter().map(|(id, _)| id).collect();
+        self.tracker.wake(&self.tree.index, ids.iter().map(|id| id.entry));
+        ids.into_iter().for_each(|id| _ = self.remove(id));
+    }
+
     /// Moves or resizes a box.
     #[inline]
     pub fn update(&mut self, id: ProxyId, aabb: Aabb<V>) -> Result<(), Error> {
@@ -172,30 +179,14 @@ impl<V: Vector, T> BroadPhase<V, T> {
         &mut self,
         moves: impl IntoIterator<Item = (ProxyId, Aabb<V>)>,
     ) -> Result<(), Error> {
-        let mut list = std::mem::take(&mut self.batch.0.moves);
-        let (mut refused, mut common_flags) = (None, AWAKE);
-        let (slots, flags) = (&self.tree.slots, &self.tracker.roster.flags[..]);
-        list.clear();
-        list.extend(moves.into_iter().map(
-            #[inline(always)]
-            |(id, aabb)| {
-                match flags.get(id.index()) {
-                    Some(flags) if slots.get(id).is_ok() && flags & HALF_SPACE == 0 => {
-                        common_flags &= flags;
-                    }
-                    _ => refused = refused.or(Some(id)),
-                }
-                (id.entry, aabb)
-            },
-        ));
-        if let Some(id) = refused {
-            return self.check_kind(id, false);
+        let mut all_awake = true;
+        self.batch.0.clear();
+        for (id, aabb) in moves {
+            self.check_kind(id, false)?;
+            all_awake &= self.tracker.roster.has(id.entry, AWAKE);
+            self.batch.0.push(id.entry, aabb);
         }
-        if common_flags & AWAKE == 0 {
-            self.tracker.wake(&self.tree.index, list.iter().map(|&(entry, _)| entry));
-        }
-        self.batch.0.moves = list;
-        self.tracker.move_boxes(&mut self.tree.index, &mut self.batch.0);
+        self.tracker.move_boxes(&mut self.tree.index, &mut self.batch.0, all_awake);
         Ok(())
     }
 

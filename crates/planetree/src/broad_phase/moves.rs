@@ -3,20 +3,41 @@
 use super::margin::{ASLEEP, Forecast, Track};
 use super::reach::Reach;
 use super::tracker::Tracker;
-use crate::tree::hierarchy::{Bounds, Place};
+use crate::tree::hierarchy::{Bounds, MoveBuffers, Place};
 use crate::tree::index::Index;
-use crate::{Aabb, Vector, threads};
+use crate::threads::{self, Lists};
+use crate::{Aabb, Vector};
 
-/// Moves that have been checked, but not yet made.
+/// Smaller batches are made one by one.
+const LEAST_BATCH: usize = 8;
+
+/// Memory for a batch of moves.
 pub struct Batch<V> {
-    pub moves: Vec<(u32, Aabb<V>)>,
-    /// For each thread, the entries that left their lanes.
-    escaped: Vec<Vec<u32>>,
+    /// The moves. They are in two lists, as a thread reads all entries but only its own boxes.
+    entries: Vec<u32>,
+    boxes: Vec<Aabb<V>>,
+    /// The entries that left their lanes.
+    escaped: Lists,
+    buffers: MoveBuffers,
 }
 
 impl<V> Default for Batch<V> {
     fn default() -> Self {
-        Self { moves: Vec::new(), escaped: Vec::new() }
+        Self { entries: Vec::new(), boxes: Vec::new(), escaped: Lists::default(), buffers: MoveBuffers::default() }
+    }
+}
+
+impl<V> Batch<V> {
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.entries.clear();
+        self.boxes.clear();
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, entry: u32, aabb: Aabb<V>) {
+        self.entries.push(entry);
+        self.boxes.push(aabb);
     }
 }
 
@@ -41,34 +62,6 @@ impl<V: Vector> Range<'_, V> {
         }
         (self.boxes[at], self.rounded[at], track.moved_at) = (*aabb, new, forecast.now);
         escapes
-    }
-
-    /// Makes `moves`, on a thread for each list of `escaped`.
-    fn set_all(
-        mut self,
-        forecast: &Forecast<'_, V>,
-        moves: &[(u32, Aabb<V>)],
-        escaped: &mut [Vec<u32>],
-    ) {
-        if let [escaped] = escaped {
-            for (entry, aabb) in moves {
-                if self.set(forecast, *entry, aabb) {
-                    escaped.push(*entry);
-                }
-            }
-            return;
-        }
-        let middle = self.tracks.len() / escaped.len() * (escaped.len() / 2);
-        let (boxes, rounded) = (self.boxes.split_at_mut(middle), self.rounded.split_at_mut(middle));
-        let (tracks, first) = (self.tracks.split_at_mut(middle), self.first);
-        let lower = Range { first, boxes: boxes.0, rounded: rounded.0, tracks: tracks.0 };
-        let first = first + middle;
-        let upper = Range { first, boxes: boxes.1, rounded: rounded.1, tracks: tracks.1 };
-        let escaped = escaped.split_at_mut(escaped.len() / 2);
-        threads::join(
-            || lower.set_all(forecast, moves, escaped.0),
-            || upper.set_all(forecast, moves, escaped.1),
-        );
     }
 }
 
@@ -100,49 +93,50 @@ impl<V: Vector> Tracker<V> {
         self.review_origin(index, 1);
     }
 
-    /// The boxes must be awake.
     #[inline(always)]
-    pub fn move_boxes(&mut self, index: &mut Index<V>, batch: &mut Batch<V>) {
-        let count = batch.moves.len();
-        self.moves += count;
-        let threads = threads::count_for(count, 16_384);
-        if batch.escaped.len() < threads {
-            batch.escaped.resize_with(threads, Vec::new);
+    pub fn move_boxes(&mut self, index: &mut Index<V>, batch: &mut Batch<V>, all_awake: bool) {
+        if batch.entries.len() < LEAST_BATCH {
+            let moves = batch.entries.iter().zip(&batch.boxes);
+ return moves.for_each(|(&entry, &aabb)| self.move_box(index, entry, aabb));
         }
-        let (range, forecast) = self.open(index);
-        range.set_all(&forecast, &batch.moves, &mut batch.escaped[..threads]);
-        let Some((escaped, others)) = batch.escaped.split_first_mut() else { return };
-        others.iter_mut().for_each(|other| escaped.append(other));
-        if !escaped.is_empty() {
-            self.move_lanes(index, escaped, count);
+        if !all_awake {
+            self.wake(index, batch.entries.iter().copied());
         }
+        self.move_awake(index, batch);
     }
 
-    /// Gives the tree the new lanes of those of `moved` boxes that `escaped`.
     #[inline(never)]
-    fn move_lanes(&mut self, index: &mut Index<V>, escaped: &mut Vec<u32>, moved: usize) {
-        escaped.iter().for_each(|&entry| self.roster.mark_dirty(entry));
-        let (hierarchy, columns) = (&mut index.hierarchy, &mut self.buffers.0.columns);
-        let mut moves = hierarchy.plan_moves(escaped.len(), moved);
-        if moves.will_rebuild() {
-            // Reading the lanes in order is quicker than writing them to the old tree first.
-            columns.reset::<V>(hierarchy.len);
-            for ((entry, &place), track) in (0..).zip(&hierarchy.places).zip(&self.tracks) {
-                if place != Place::NONE {
-                    columns.push(entry, track.lane.bounds());
+    fn move_awake(&mut self, index: &mut Index<V>, batch: &mut Batch<V>) {
+        let Batch { entries, boxes: new_boxes, escaped, buffers } = batch;
+        self.moves += entries.len();
+        let (Range { boxes, rounded, tracks, .. }, forecast) = self.open(index);
+        let (threads, all) = (threads::count_for(entries.len(), 16_384), (tracks, (boxes, rounded)));
+        let escaped = escaped.fill(threads, all, |first, (tracks, (boxes, rounded)), escaped| {
+            let mut range = Range { first, boxes, rounded, tracks };
+            for (entry, aabb) in entries.iter().zip(&*new_boxes) {
+                if range.set(&forecast, *entry, aabb) {
+                    escaped.push(*entry);
                 }
             }
-            hierarchy.build(columns, hierarchy.places.len());
-        } else {
-            // The order shapes the tree, and must not depend on the number of threads.
-            escaped.sort_unstable();
-            for &entry in &*escaped {
-                let lane = self.tracks[entry as usize].lane.bounds();
-                hierarchy.move_in_batch(&mut moves, entry, lane);
+        });
+        if escaped.is_empty() {
+            return;
+        }
+        escaped.iter().for_each(|&entry| self.roster.mark_dirty(entry));
+        let (hierarchy, tracks) = (&mut index.hierarchy, &self.tracks);
+        if hierarchy.hastens_to_rebuild(escaped.len()) {
+            // Reading the lanes in order is quicker than writing them to the old tree first.
+            buffers.columns.reset::<V>(hierarchy.len);
+            for ((entry, &place), track) in (0..).zip(&hierarchy.places).zip(tracks) {
+                if place != Place::NONE {
+                    buffers.columns.push(entry, track.lane.bounds());
+                }
             }
-            hierarchy.finish_moves(moves, columns);
+            hierarchy.build(&mut buffers.columns, hierarchy.places.len());
+        } else {
+            let lane_of = |&entry: &u32| (entry, tracks[entry as usize].lane.bounds());
+            hierarchy.update_many(escaped, lane_of, entries.len(), buffers);
         }
         self.review_origin(index, escaped.len());
-        escaped.clear();
     }
 }

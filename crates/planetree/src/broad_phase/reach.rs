@@ -56,6 +56,12 @@ pub struct Overlap<'a, V: Vector> {
 }
 
 impl<V: Vector> Overlap<'_, V> {
+    /// Reads the boxes in order. What another core wrote arrives much sooner so than one by one.
+    pub fn fetch_all(self) {
+        let words = self.rounded.iter().step_by(2).map(|reach| reach.0[0][0].to_bits());
+        std::hint::black_box(words.fold(0, |all, word| all | word));
+    }
+
     #[inline(always)]
     pub fn between(self, a: u32, b: u32) -> bool {
         let overlap = self.rounded[a as usize].overlap(&self.rounded[b as usize]);

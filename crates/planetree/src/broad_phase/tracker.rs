@@ -10,7 +10,7 @@ use super::roster::{AWAKE, HALF_SPACE, Roster, WAKING};
 use super::search::{Purpose, Search, Wall, starting_places};
 use super::{Layers, Motion};
 use crate::threads::{self, Share};
-use crate::tree::hierarchy::{Bounds, Columns, Place, set_growing};
+use crate::tree::hierarchy::{Bounds, Place, set_growing};
 use crate::tree::index::{Index, no_box};
 use crate::{HalfSpace, Vector};
 
@@ -32,8 +32,7 @@ impl<T: Default> Clone for Scratch<T> {
 }
 
 #[derive(Default)]
-pub struct Buffers {
-    pub columns: Columns,
+struct Buffers {
     waking: Vec<u32>,
     places: Vec<Place>,
 }
@@ -54,7 +53,7 @@ pub struct Tracker<V: Vector> {
     pub moves: usize,
     /// Whether most boxes moved before the last step.
     pub most_moved: bool,
-    pub buffers: Scratch<Buffers>,
+    buffers: Scratch<Buffers>,
 }
 
 impl<V: Vector> Tracker<V> {
@@ -166,7 +165,7 @@ impl<V: Vector> Tracker<V> {
 
     #[inline(never)]
     fn search(&mut self, index: &Index<V>, purpose: Purpose) {
-        let Buffers { waking, places, .. } = &mut self.buffers.0;
+        let Buffers { waking, places } = &mut self.buffers.0;
         let entries = if purpose == Purpose::Wake { &*waking } else { &self.roster.dirty };
         let overlap = Overlap { rounded: &self.rounded, boxes: &index.boxes };
         let places = starting_places(&index.hierarchy, entries, places);
@@ -205,6 +204,9 @@ impl<V: Vector> Tracker<V> {
         let threads = threads::count_for(self.shards[0].len(), 8192);
         let overlap = Overlap { rounded: &self.rounded, boxes };
         threads::for_each(threads, &mut self.shards, |_, shard| {
+            if threads > 1 && shard.len() > boxes.len() / 4 {
+                overlap.fetch_all();
+            }
             shard.retest(
                 roster,
                 #[inline(always)]

@@ -23,7 +23,7 @@ pub use slots::ProxyId;
 pub use walk::QueryCost;
 
 use crate::{Aabb, Error, Vector};
-use hierarchy::{Columns, ENTRY, RELOCATION_COST};
+use hierarchy::{Bounds, ENTRY, MoveBuffers, RELOCATION_COST};
 use index::{Fit, Index};
 use slots::Slots;
 
@@ -157,12 +157,10 @@ impl<V: Vector, T> Tree<V, T> {
         for &(id, _) in &moves {
             self.slots.get(id)?;
         }
-        let mut batch = self.index.hierarchy.plan_moves(moves.len(), moves.len());
-        for &(id, aabb) in &moves {
-            let bounds = self.index.record(id.entry, aabb);
-            self.index.hierarchy.move_in_batch(&mut batch, id.entry, bounds);
-        }
-        self.index.hierarchy.finish_moves(batch, &mut Columns::new());
+        moves.iter().for_each(|&(id, aabb)| _ = self.index.record(id.entry, aabb));
+        let Index { hierarchy, origin, .. } = &mut self.index;
+        let lane_of = |&(id, aabb): &(ProxyId, _)| (id.entry, Bounds::rounded(aabb, *origin));
+        hierarchy.update_many(&moves, lane_of, moves.len(), &mut MoveBuffers::default());
         self.index.review_origin(moves.len());
         Ok(())
     }

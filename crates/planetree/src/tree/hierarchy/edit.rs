@@ -34,12 +34,12 @@ impl<V: Vector> Hierarchy<V> {
         self.nodes[place.node() as usize].set_lane(place.lane(), bounds);
     }
 
-    /// Moves an entry that no longer fits its leaf, and says whether that took a relocation.
+    /// Moves an entry that no longer fits its leaf.
     ///
     /// A leaf is stretched a little ahead of a box that creeps out of it. Every few times the box
     /// is relocated instead, which also makes the leaf tight again.
     #[inline(never)]
-    pub fn update_escaped(&mut self, entry: u32, bounds: Bounds<V>) -> bool {
+    pub fn update_escaped(&mut self, entry: u32, bounds: Bounds<V>) {
         let place = self.places[entry as usize];
         let link = self.link(place.node());
         let creeps = self.bounds(place).grown_by(link.bounds, 1.0 / 24.0).contains(bounds);
@@ -54,7 +54,6 @@ impl<V: Vector> Hierarchy<V> {
         } else {
             self.relocate(entry, bounds);
         }
-        !stretches
     }
 
     /// Reinserts an entry below its nearest ancestor that holds the new box.

@@ -5,15 +5,13 @@ use fearless_simd::{Simd, dispatch};
 
 use super::{Bounds, Columns, HOME_LEVEL, Hierarchy, bytes};
 use crate::Vector;
+use crate::threads::{self, Lists};
 
 /// Relocating an entry costs about as much as building a tree from this many.
 pub const RELOCATION_COST: usize = 3;
 
 /// Relocating an entry costs about as much as refitting a tree of this many.
 const RELOCATION_IN_REFITS: usize = 64;
-
-/// Relocations between two looks at whether a rebuild would be cheaper.
-const TRIAL: usize = 64;
 
 /// Refitted leaves may grow to this multiple of their area, on average, before a rebuild.
 const MOST_SWELLING: f32 = 1.3;
@@ -44,72 +42,75 @@ impl Drift {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Way {
-    Singly,
-    Refit,
-    Rebuild,
-}
-
-/// The progress of a batch of moves.
-pub struct Moves {
-    way: Way,
-    count: usize,
-    done: usize,
-    relocated: usize,
-}
-
-impl Moves {
-    pub fn will_rebuild(&self) -> bool {
-        self.way == Way::Rebuild
-    }
+/// Memory for mass moves.
+#[derive(Default)]
+pub struct MoveBuffers {
+    pub columns: Columns,
+    far: Lists,
 }
 
 impl<V: Vector> Hierarchy<V> {
-    /// Starts a batch of `count` new lanes, which came from the moves of `moved` boxes.
-    #[inline]
-    pub fn plan_moves(&mut self, count: usize, moved: usize) -> Moves {
-        let way = if count * RELOCATION_COST > self.len && self.drift.hasty_rebuilds > 0 {
-            self.drift.hasty_rebuilds -= 1;
-            Way::Rebuild
-        } else if moved * 2 > self.len && count * RELOCATION_IN_REFITS > self.len + 128 {
-            // Only where most move: a few that keep moving would soon swell all their leaves.
-            Way::Refit
-        } else {
-            Way::Singly
-        };
-        Moves { way, count, done: 0, relocated: 0 }
+    /// Whether `count` moves will lead to a rebuild, going by the last batches. If so, they count
+    /// as one more such batch.
+    pub fn hastens_to_rebuild(&mut self, count: usize) -> bool {
+        let hastens = count * RELOCATION_COST > self.len && self.drift.hasty_rebuilds > 0;
+        self.drift.hasty_rebuilds -= u8::from(hastens);
+        hastens
     }
 
-    /// The tree may be broken from here until [`Self::finish_moves`], but its lanes are right.
-    #[inline(always)]
-    pub fn move_in_batch(&mut self, moves: &mut Moves, entry: u32, bounds: Bounds<V>) {
-        let place = self.places[entry as usize];
-        let leaf = self.link(place.node()).bounds;
-        let stays = match moves.way {
-            Way::Singly => leaf.contains(bounds),
-            Way::Refit => leaf.grown_by(leaf.cube(), 0.5).contains(bounds),
-            Way::Rebuild => true,
-        };
-        moves.done += 1;
-        if stays {
-            self.overwrite(place, bounds);
-        } else if self.update_escaped(entry, bounds) {
-            moves.relocated += 1;
-            if moves.relocated.is_multiple_of(TRIAL) {
-                let share = moves.relocated as f64 / moves.done as f64;
-                if share * ((moves.count - moves.done) * RELOCATION_COST) as f64 > self.len as f64 {
-                    (moves.way, self.drift.hasty_rebuilds) = (Way::Rebuild, HASTY_REBUILDS);
+    /// Gives entries new lanes, of which the last wins. They came from the moves of `moved` boxes.
+    #[inline]
+    pub fn update_many<M: Sync>(
+        &mut self,
+        moves: &[M],
+        lane_of: impl Fn(&M) -> (u32, Bounds<V>) + Sync,
+        moved: usize,
+        buffers: &mut MoveBuffers,
+    ) {
+        // A few boxes that keep moving would soon swell all their leaves.
+        let most_move = moved * RELOCATION_COST > self.len;
+        if !most_move || moves.len() * RELOCATION_IN_REFITS <= self.len + 128 {
+            return moves.iter().map(lane_of).for_each(|(entry, lane)| self.update(entry, lane));
+        }
+        let hasty = self.hastens_to_rebuild(moves.len());
+        let (places, links) = (&self.places[..], &self.links[..]);
+        let threads = threads::count_for(moves.len(), 32_768);
+        let far = buffers.far.fill(threads, &mut self.nodes[..], |first, nodes, far| {
+            for one in moves {
+                let (entry, lane) = lane_of(one);
+                let place = places[entry as usize];
+                if let Some(leaf) = nodes.get_mut((place.node() as usize).wrapping_sub(first)) {
+                    leaf.set_lane(place.lane(), lane);
+                    let old = links[place.node() as usize].bounds;
+                    if !hasty && !old.grown_by(old.cube(), 0.5).contains(lane) {
+                        far.push(entry);
+                    }
                 }
             }
+        });
+        if hasty || !self.refit_around(far, &mut buffers.columns) {
+            self.rebuild(&mut buffers.columns);
         }
     }
 
-    #[inline]
-    pub fn finish_moves(&mut self, moves: Moves, columns: &mut Columns) {
-        if moves.way == Way::Rebuild || (moves.way == Way::Refit && !self.refit()) {
-            self.rebuild(columns);
+    /// Relocates the entries that went `far` from their leaves, and refits. Returns `false` if the
+    /// tree has to be built anew.
+    fn refit_around(&mut self, far: &[u32], waiting: &mut Columns) -> bool {
+        if far.len() * RELOCATION_COST > self.len {
+            self.drift.hasty_rebuilds = HASTY_REBUILDS;
+            return false;
         }
+        // Until it is its turn, each waits in the middle of its leaf, so as not to swell that.
+        waiting.reset::<V>(far.len().next_power_of_two());
+        for &entry in far {
+            let place = self.places[entry as usize];
+            waiting.push(entry, self.bounds(place));
+            self.overwrite(place, self.link(place.node()).bounds.centre());
+        }
+        for (entry, lane) in (0..far.len()).map(|position| waiting.get(position)) {
+            self.update_escaped(entry, lane);
+        }
+        self.refit()
     }
 
     /// Fits all nodes to their lanes, and says whether the tree is still good.

@@ -19,7 +19,7 @@ use fearless_simd::{Level, Simd, dispatch};
 pub use bounds::Bounds;
 pub use build::Columns;
 pub use check::ensure;
-pub use mass_move::RELOCATION_COST;
+pub use mass_move::{MoveBuffers, RELOCATION_COST};
 pub use node::{ENTRY, Lanes, MIN_CHILDREN, Node, Place, WIDTH, keys, lane_numbers};
 
 use crate::Vector;

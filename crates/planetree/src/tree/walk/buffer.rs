@@ -6,7 +6,7 @@ use fearless_simd::{mask32x16, prelude::*, u32x16};
 
 use crate::tree::hierarchy::WIDTH;
 
-/// Starts uninitialised: zeroing it would cost a small query a fifth of its time.
+/// Starts uninitialised: a walk reserves kilobytes, and a small query uses a few bytes of them.
 ///
 /// Invariant: `len <= N`, and `items[..len]` are initialised.
 pub struct Buffer<T, const N: usize> {

@@ -17,6 +17,9 @@ const BATCH: usize = 128;
 /// The most pairs in a stage, and so in one report.
 pub const MOST_REPORTED: usize = BATCH + WIDTH;
 
+/// Enough for a tree of three levels.
+const FEW_STAGES: usize = 5;
+
 /// One lane, and the lanes of a node that overlap it, as a byte for each half of the node.
 #[derive(Clone, Copy)]
 struct Fan {
@@ -117,10 +120,13 @@ impl<'a, V: Vector> Join<'a, V> {
 
     #[inline(always)]
     fn run(mut self, last_stage: usize, seed: impl FnOnce(&mut Self, &mut [Stage])) {
-        let mut stages = std::array::from_fn::<_, { 2 * MAX_HEIGHT }, _>(|_| Stage {
-            hubs: Buffer::new(),
-            spokes: Buffer::new(),
-        });
+        let stage = |_| Stage { hubs: Buffer::new(), spokes: Buffer::new() };
+        // Each stage is on other cache lines, so a small tree had better not touch them all.
+        let stages: &mut [Stage] = if last_stage < FEW_STAGES {
+            &mut std::array::from_fn::<_, FEW_STAGES, _>(stage)
+        } else {
+            &mut std::array::from_fn::<_, { 2 * MAX_HEIGHT }, _>(stage)
+        };
         seed(&mut self, &mut stages[..=last_stage]);
         for stage in (0..=last_stage).rev() {
             dispatch!(self.sides[0].hierarchy.simd, simd => self.drain(simd, &mut stages[..=stage]));
