@@ -3,9 +3,9 @@
 use super::margin::{ASLEEP, Forecast, Track};
 use super::reach::Reach;
 use super::tracker::Tracker;
+use crate::threads::{self, Lists};
 use crate::tree::hierarchy::{Bounds, MoveBuffers, Place};
 use crate::tree::index::Index;
-use crate::threads::{self, Lists};
 use crate::{Aabb, Vector};
 
 /// Smaller batches are made one by one.
@@ -23,7 +23,12 @@ pub struct Batch<V> {
 
 impl<V> Default for Batch<V> {
     fn default() -> Self {
-        Self { entries: Vec::new(), boxes: Vec::new(), escaped: Lists::default(), buffers: MoveBuffers::default() }
+        Self {
+            entries: Vec::new(),
+            boxes: Vec::new(),
+            escaped: Lists::default(),
+            buffers: MoveBuffers::default(),
+        }
     }
 }
 
@@ -97,7 +102,7 @@ impl<V: Vector> Tracker<V> {
     pub fn move_boxes(&mut self, index: &mut Index<V>, batch: &mut Batch<V>, all_awake: bool) {
         if batch.entries.len() < LEAST_BATCH {
             let moves = batch.entries.iter().zip(&batch.boxes);
- return moves.for_each(|(&entry, &aabb)| self.move_box(index, entry, aabb));
+            return moves.for_each(|(&entry, &aabb)| self.move_box(index, entry, aabb));
         }
         if !all_awake {
             self.wake(index, batch.entries.iter().copied());
@@ -110,7 +115,8 @@ impl<V: Vector> Tracker<V> {
         let Batch { entries, boxes: new_boxes, escaped, buffers } = batch;
         self.moves += entries.len();
         let (Range { boxes, rounded, tracks, .. }, forecast) = self.open(index);
-        let (threads, all) = (threads::count_for(entries.len(), 16_384), (tracks, (boxes, rounded)));
+        let (threads, all) =
+            (threads::count_for(entries.len(), 16_384), (tracks, (boxes, rounded)));
         let escaped = escaped.fill(threads, all, |first, (tracks, (boxes, rounded)), escaped| {
             let mut range = Range { first, boxes, rounded, tracks };
             for (entry, aabb) in entries.iter().zip(&*new_boxes) {

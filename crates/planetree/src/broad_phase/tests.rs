@@ -82,6 +82,10 @@ impl<V: Vector> Model<V> {
         let chosen = self.scene.rng.usize(..self.items.len().max(1));
         let broad_phase = &mut self.broad_phase;
         match choice {
+            39 if chosen == 3 => {
+                broad_phase.clear();
+                self.items.clear();
+            }
             0..8 => {
                 let id = broad_phase.insert_on_layers(aabb, motion, layers, ());
                 self.add(id, Shape::Box(aabb), motion, layers);

@@ -50,6 +50,14 @@ fn use_a_tree(make: fn(&[Aabb3]) -> Tree3<u32>, count: usize) -> Log {
     let mut tree = make(&boxes);
     let regions = scattered(&mut rng, count / 20);
     log.note_queries(&tree, &regions);
+    // The first batch is met by a refit, with a few relocations, and the second by a rebuild.
+    let nudged = tree.iter().map(|(id, aabb, number)| {
+        let reach = if number % 1000 == 0 { 50.0 } else { 0.2 };
+        (id, aabb.translated(point::<DVec3>(&mut rng, reach)).unwrap())
+    });
+    tree.update_many(Vec::from_iter(nudged)).unwrap();
+    tree.validate().unwrap();
+    log.note_queries(&tree, &regions);
     tree.update_many(ids(&tree).into_iter().zip(scattered(&mut rng, count))).unwrap();
     ids(&tree).into_iter().step_by(2).for_each(|id| _ = tree.remove(id).unwrap());
     log.note_queries(&tree, &regions);

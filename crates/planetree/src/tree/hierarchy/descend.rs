@@ -52,7 +52,12 @@ impl<V: Vector> Hierarchy<V> {
         for _ in HOME_LEVEL..self.link(node).level {
             let [lower, upper] = self.node(node).overlapping(simd, centre);
             let lanes = Lanes((lower | upper << 8) as u16);
-            let least = lanes.map(#[inline(always)] |lane| self.home_key(node, lane, centre)).min()?;
+            let least = lanes
+                .map(
+                    #[inline(always)]
+                    |lane| self.home_key(node, lane, centre),
+                )
+                .min()?;
             node = self.node(node).children[least as usize % WIDTH];
         }
         self.home(node).contains(centre).then_some(node)

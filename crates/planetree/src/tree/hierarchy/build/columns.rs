@@ -250,7 +250,8 @@ impl Columns {
         let (mut low, mut high) = ([infinity; 3], [-infinity; 3]);
         for axis in 0..V::DIM {
             let centres = parts.centres(simd, axis, span.start + last);
-            (low[axis], high[axis]) = (live.select(centres, infinity), live.select(centres, -infinity));
+            (low[axis], high[axis]) =
+                (live.select(centres, infinity), live.select(centres, -infinity));
         }
         for at in blocks::<S>(last) {
             for axis in 0..V::DIM {
