@@ -8,13 +8,11 @@ use crate::Vector;
 impl<V: Vector> Hierarchy<V> {
     pub fn insert(&mut self, entry: u32, bounds: Bounds<V>) {
         set_growing(&mut self.places, entry as usize, Place::NONE, Place::NONE);
-        self.len += 1;
         dispatch!(self.simd, simd => self.insert_below(simd, None, entry, bounds));
     }
 
     pub fn remove(&mut self, entry: u32) {
         let place = std::mem::replace(&mut self.places[entry as usize], Place::NONE);
-        self.len -= 1;
         dispatch!(self.simd, simd => self.remove_at(simd, place));
     }
 
@@ -85,6 +83,7 @@ impl<V: Vector> Hierarchy<V> {
             node = self.make_room(node, bounds);
         }
         self.put(node, entry | ENTRY, bounds);
+        self.len += 1;
         self.grow(node, bounds);
         self.mend_layers_upward(node);
         self.add_wear(node);
@@ -104,6 +103,7 @@ impl<V: Vector> Hierarchy<V> {
         // Reading the rows before the lane is written avoids a stall.
         let bounds = self.node(leaf).only(simd, used).bounds(simd);
         self.take(place);
+        self.len -= 1;
         self.shrink(simd, leaf, bounds);
         self.mend_layers_upward(leaf);
         let enough = used.len() >= MIN_CHILDREN;

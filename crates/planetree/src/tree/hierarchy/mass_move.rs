@@ -116,7 +116,7 @@ impl<V: Vector> Hierarchy<V> {
     /// Fits all nodes to their lanes, and says whether the tree is still good.
     fn refit(&mut self) -> bool {
         let Some(root) = self.root else { return true };
-        let unknown = self.nodes.len().saturating_sub(self.drift.least_areas.len());
+        let unknown = self.nodes.capacity().saturating_sub(self.drift.least_areas.len());
         self.drift.least_areas.reserve_exact(unknown);
         self.drift.least_areas.resize(self.nodes.len(), 0.0);
         let excess = dispatch!(self.simd, simd => self.refit_below(simd, root));
