@@ -79,6 +79,12 @@ impl<const N: usize> Buffer<u32, N> {
     #[inline(always)]
     pub fn push_chosen<S: Simd>(&mut self, simd: S, values: u32x16<S>, chosen: mask32x16<S>) {
         let row = &mut self.items[self.len..][..WIDTH];
+        if S::u32s::LEN == WIDTH {
+            row.copy_from_slice(&values.compress(chosen).to_array().map(MaybeUninit::new));
+            self.len += (chosen.to_bitmask() as u16).count_ones() as usize;
+            return;
+        }
+        // In halves: a whole row would be compressed with branches.
         let (values, chosen) = (values.split(), simd.split_mask32x16(chosen));
         let mut count = 0;
         for (values, chosen) in [(values.0, chosen.0), (values.1, chosen.1)] {
