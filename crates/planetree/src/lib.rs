@@ -71,6 +71,7 @@ pub use tree::{
 pub use world::{
     Collider, Collider2, Collider3, ColliderId, ContactPair, Scene, World, World2, World3,
 };
+pub use world::{EjectSettings, Ejection, WayOut};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]

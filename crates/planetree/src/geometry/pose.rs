@@ -87,6 +87,13 @@ impl<V: Vector> Pose<V> {
         self.translation
     }
 
+    /// The same rotation, `offset` farther on. Fails only past the coordinate limit.
+    #[inline]
+    pub fn translated(self, offset: impl Into<V>) -> Result<Self, Error> {
+        let translation = checked_point("translation", self.translation + offset.into())?;
+        Ok(Self { translation, ..self })
+    }
+
     /// The pose that undoes this one. Fails only if its translation is past the coordinate limit.
     #[inline]
     pub fn inverse(self) -> Result<Self, Error> {

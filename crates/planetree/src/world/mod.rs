@@ -2,6 +2,8 @@
 
 mod collider;
 mod contacts;
+mod eject;
+mod limits;
 mod scene;
 
 use std::fmt;
@@ -10,6 +12,7 @@ use glam::{DVec2, DVec3};
 
 pub use collider::{Collider, Collider2, Collider3, ColliderId};
 pub use contacts::ContactPair;
+pub use eject::{EjectSettings, Ejection, WayOut};
 pub use scene::Scene;
 
 use crate::geometry::{checked_length, checked_point};

@@ -176,7 +176,7 @@ impl<V: Vector, T> World<V, T> {
 
     /// Whether two colliders pass all the rules but distance: motion, layers and the pair filter.
     #[inline(always)]
-    fn may_touch(&self, (a, b): Ids) -> bool {
+    pub(super) fn may_touch(&self, (a, b): Ids) -> bool {
         let living = |id: ColliderId| self.colliders.get(id.index())?.as_ref();
         let (Some(first), Some(second)) = (living(a), living(b)) else { return false };
         first.may_touch(second)

@@ -2,8 +2,11 @@
 
 mod batch;
 mod cast;
+mod obstacles;
 mod overlap;
 mod shortcuts;
+
+pub(super) use obstacles::Obstacles;
 
 use super::Envelope;
 use crate::{Collider, ColliderId, Flow, HalfSpace, Vector, View, World};

@@ -1,0 +1,167 @@
+//! Lets overlapping colliders push each other apart.
+//!
+//! Each round takes the contacts of those that moved in the last, treats them as planes, and finds
+//! the least moves that satisfy them all, by projected Gauss-Seidel.
+
+use super::crowd::Crowd;
+use super::{allowed_depth, at_most, distance_of, is_half_space, smaller_size};
+use crate::geometry::{greater, lesser};
+use crate::{ColliderId, Manifold, Vector};
+
+const ROUNDS: usize = 64;
+const SWEEPS: usize = 32;
+/// Pushing too far at first carries a push through a crowd in fewer sweeps.
+const OVERSHOOT: f64 = 1.5;
+/// Colliders this near, as a share of the smaller one's size, may get in each other's way.
+const MARGIN: f64 = 0.1;
+/// The widest gap that is opened between two colliders, as such a share.
+const WIDEST_GAP: f64 = 0.02;
+/// A collider with more neighbours is in a heap, or huge. It leaves the pushing to them.
+const MOST_NEIGHBOURS: usize = 128;
+
+/// Asks that `normal · (second's step - first's step) >= need`.
+struct Push<V> {
+    /// Positions in [`Round::bodies`].
+    bodies: [u32; 2],
+    normal: V,
+    need: f64,
+    /// How hard it pushes so far. Never negative: contacts do not pull.
+    force: f64,
+}
+
+#[derive(Clone, Copy)]
+struct Body<V> {
+    id: ColliderId,
+    step: V,
+    /// How readily it gives way: small things more than large ones, and scenery not at all.
+    give: f64,
+    /// The planes hold only for a step of about this length.
+    stride: f64,
+    penetrates: bool,
+}
+
+struct Round<V> {
+    bodies: Vec<Body<V>>,
+    pushes: Vec<Push<V>>,
+    /// By the index of the id: the position in `bodies`.
+    places: Vec<Option<u32>>,
+    /// By the index of the id: whether its contacts are already in `pushes`.
+    is_gathered: Vec<bool>,
+    manifolds: Vec<Manifold<V>>,
+}
+
+/// Pushes the `active` colliders apart, and returns those that may still penetrate, sorted.
+pub fn push_apart<V: Vector, T>(
+    crowd: &mut Crowd<'_, V, T>,
+    mut active: Vec<ColliderId>,
+) -> Vec<ColliderId> {
+    let mut round = Round::new(crowd.world.colliders.len());
+    let (mut gap, mut left_out) = (0.0, Vec::<ColliderId>::new());
+    for number in 0..ROUNDS {
+        left_out.extend(active.iter().filter(|&&id| !round.gather(crowd, id, gap)));
+        active.clear();
+        if !round.bodies.iter().any(|body| body.penetrates) {
+            break;
+        }
+        round.solve();
+        for body in round.bodies.drain(..) {
+            (round.places[body.id.index()], round.is_gathered[body.id.index()]) = (None, false);
+            let step = at_most(body.step, body.stride);
+            if step != V::ZERO {
+                crowd.nudge(body.id, step);
+            }
+            if body.give > 0.0 && (body.penetrates || step != V::ZERO) {
+                active.push(body.id);
+            }
+        }
+        round.pushes.clear();
+        active.sort_unstable();
+        // Simple cases end touching. A crowd would take for ever to, so it is given some play.
+        gap = if number < 2 { 0.0 } else { lesser(greater(2.0 * gap, 1e-3), WIDEST_GAP) };
+    }
+    active.extend(left_out);
+    active.sort_unstable();
+    active.dedup();
+    active
+}
+
+impl<V: Vector> Round<V> {
+    fn new(ids: usize) -> Self {
+        let (bodies, pushes, manifolds) = (Vec::new(), Vec::new(), Vec::new());
+        Self { bodies, pushes, places: vec![None; ids], is_gathered: vec![false; ids], manifolds }
+    }
+
+    /// Adds the contacts of one collider, unless it has too many neighbours.
+    fn gather<T>(&mut self, crowd: &Crowd<'_, V, T>, id: ColliderId, gap: f64) -> bool {
+        let own = crowd.world.at(id).posed();
+        let Some(neighbours) =
+            crowd.neighbours_up_to(id, MARGIN * own.shape.size(), MOST_NEIGHBOURS)
+        else {
+            return false;
+        };
+        let first = self.place(crowd, id);
+        self.is_gathered[id.index()] = true;
+        for other in neighbours {
+            if self.is_gathered[other.index()] {
+                continue;
+            }
+            let (collider, is_loose) = (crowd.world.at(other), crowd.is_loose(other));
+            let size = smaller_size(own, collider.posed());
+            let allowed = allowed_depth(own, collider.posed(), crowd.tolerance);
+            // The plane of a floor tile that is merely near would stand in the way like a wall.
+            let margin = if is_loose || is_half_space(collider) { MARGIN * size } else { allowed };
+            let gap = if is_loose { gap * size } else { 0.0 };
+            own.manifolds(collider.posed(), margin, &mut self.manifolds);
+            while let Some(manifold) = self.manifolds.pop() {
+                let (distance, bodies) =
+                    (distance_of(&manifold), [first, self.place(crowd, other)]);
+                let penetrates = distance < -allowed;
+                let need = if penetrates { gap } else { lesser(distance, 0.5 * gap) } - distance;
+                for place in bodies {
+                    let body = &mut self.bodies[place as usize];
+                    body.penetrates |= penetrates;
+                    body.stride = greater(body.stride, need);
+                }
+                self.pushes.push(Push { bodies, normal: manifold.normal(), need, force: 0.0 });
+            }
+        }
+        true
+    }
+
+    fn place<T>(&mut self, crowd: &Crowd<'_, V, T>, id: ColliderId) -> u32 {
+        *self.places[id.index()].get_or_insert_with(|| {
+            let size = crowd.world.at(id).shape.size();
+            let give = if crowd.is_loose(id) { 1.0 / greater(size, 1e-30) } else { 0.0 };
+            let stride = 0.5 * size;
+            self.bodies.push(Body { id, step: V::ZERO, give, stride, penetrates: false });
+            self.bodies.len() as u32 - 1
+        })
+    }
+
+    fn solve(&mut self) {
+        for sweep in 0..SWEEPS {
+            // Plain sweeps at both ends make a lone pair exact, and leave no overshoot behind.
+            let overshoot = if (1..SWEEPS - 2).contains(&sweep) { OVERSHOOT } else { 1.0 };
+            for push in &mut self.pushes {
+                let [a, b] = push.bodies.map(|place| place as usize);
+                let (first, second) = (&self.bodies[a], &self.bodies[b]);
+                let shortfall = push.need - push.normal.dot(second.step - first.step);
+                if shortfall <= 0.0 && push.force == 0.0 {
+                    continue;
+                }
+                let (first_give, second_give) = (first.give, second.give);
+                let change =
+                    greater(overshoot * shortfall / (first_give + second_give), -push.force);
+                push.force += change;
+                self.bodies[a].step -= push.normal * (change * first_give);
+                self.bodies[b].step += push.normal * (change * second_give);
+            }
+        }
+        // Rounding must not move what nothing pushes any more.
+        for body in &mut self.bodies {
+            if !body.penetrates && body.step.max_abs() <= 1e-12 * body.stride {
+                body.step = V::ZERO;
+            }
+        }
+    }
+}
