@@ -94,7 +94,10 @@ fn deal<D: Divisible>(
     #[cfg(feature = "rayon")]
     rayon::join(lower, upper);
     #[cfg(not(feature = "rayon"))]
-    (lower(), upper());
+    {
+        lower();
+        upper();
+    }
 }
 
 /// What `job` adds to a list for each of `shares` shares of some work, in their order.
