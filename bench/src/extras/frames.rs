@@ -34,8 +34,12 @@ impl<V: Vector, const D: usize> Simulation<V, D> {
 }
 
 pub fn steadiness<V: Vector, const D: usize>() -> Rows {
-    let mut simulation = Simulation::<V, D>::new(BOXES);
-    let times: Vec<_> = (0..1000).map(|_| simulation.time_frame()).collect();
+    // The same frames three times. What is slow in each is planetree's doing, not the machine's.
+    let mut times = vec![f64::INFINITY; 1000];
+    for _ in 0..3 {
+        let mut simulation = Simulation::<V, D>::new(BOXES);
+        times.iter_mut().for_each(|time| *time = time.min(simulation.time_frame()));
+    }
     let [median, tail] = [0.5, 0.99].map(|it| percentile(times.clone(), it).unwrap_or(f64::NAN));
     let name = format!("{D}d scattered 100k");
     Ok(vec![vec![name, duration(median), duration(tail), cost(tail / median)]])

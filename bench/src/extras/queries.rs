@@ -67,7 +67,12 @@ fn cost_after_churn<V: Vector, const D: usize>(scene: &Scene, in_batches: bool) 
         |rng| aabb::<V, D>(world.probe_box(rng)),
         |rival, &area, found| trees[rival].for_each_overlap(area, |_, &id| found.add(id.into())),
     )?;
-    Ok(cost(churned / fresh))
+    let [visits, fresh_visits] = trees.each_ref().map(|tree| {
+        let rng = &mut Rng::with_seed(1);
+        let areas = (0..2000).map(|_| aabb::<V, D>(world.probe_box(rng)));
+        areas.map(|area| tree.overlap_cost(area).nodes_visited as f64).sum::<f64>()
+    });
+    Ok(format!("{} ({})", cost(churned / fresh), cost(visits / fresh_visits)))
 }
 
 pub fn churn<V: Vector, const D: usize>() -> Rows {
