@@ -91,32 +91,49 @@ pub(super) enum Envelope<V: Vector> {
 /// Shape queries may see a touch across a gap of this share of a shape's size.
 const QUERY_ERROR: f64 = 2e-6;
 /// And across this share of its coordinates.
-const ROUNDING: f64 = 64.0 * f64::EPSILON;
+pub(super) const ROUNDING: f64 = 64.0 * f64::EPSILON;
+
+/// Refuses a shape that reaches past the coordinate limit. Few are near enough to need their box.
+#[inline(always)]
+pub(super) fn check_limit<V: Vector>(posed: Posed<'_, V>) -> Result<(), Error> {
+    let reach = posed.pose.translation().max_abs() + radius(posed.shape);
+    if reach < 0.5 * MAX_COORDINATE { Ok(()) } else { posed.aabb().map(drop) }
+}
+
+/// At least the distance from the shape's origin to any of its points.
+#[inline(always)]
+pub(super) fn radius<V: Vector>(shape: &Shape<V>) -> f64 {
+    match shape.kind() {
+        ShapeKind::HalfSpace(_) => f64::INFINITY,
+        _ => shape.reach() * (V::DIM as f64).sqrt(),
+    }
+}
 
 impl<V: Vector> Envelope<V> {
-    /// Fails only if the shape reaches past the coordinate limit.
-    #[inline]
+    #[inline(always)]
     pub fn new(posed: Posed<'_, V>, margin: f64) -> Result<Self, Error> {
-        let position = posed.pose.translation().max_abs();
-        let Some(aabb) = posed.aabb()? else {
-            let ShapeKind::HalfSpace(local) = posed.shape.kind() else {
-                unreachable!("only a half-space has no bounds")
-            };
+        check_limit(posed).map(|()| Self::of(posed, margin))
+    }
+
+    /// For a shape that has passed [`check_limit`].
+    #[inline(always)]
+    pub fn of(posed: Posed<'_, V>, margin: f64) -> Self {
+        let room = margin + ROUNDING * (posed.pose.translation().max_abs() + posed.shape.reach());
+        if let ShapeKind::HalfSpace(local) = posed.shape.kind() {
             let solid = local.transformed(posed.pose);
-            let room = margin + ROUNDING * (position + local.offset().abs());
-            return HalfSpace::new(solid.normal(), lesser(solid.offset() + room, f64::MAX))
-                .map(Self::HalfSpace);
-        };
-        Ok(Self::around(aabb, margin + QUERY_ERROR * posed.shape.size() + ROUNDING * position))
+            let offset = lesser(solid.offset() + room, f64::MAX);
+            return Self::HalfSpace(HalfSpace::new(solid.normal(), offset).unwrap_or(solid));
+        }
+        let aabb = posed.aabb().ok().flatten().expect("it is bounded and within the limit");
+        Self::around(aabb, room + QUERY_ERROR * posed.shape.size())
     }
 
     pub fn around_point(point: V) -> Result<Self, Error> {
-        Ok(Self::around(Aabb::from_point(point)?, 0.0))
+        Ok(Self::around(Aabb::from_point(point)?, ROUNDING * point.max_abs()))
     }
 
     #[inline(always)]
-    fn around(aabb: Aabb<V>, margin: f64) -> Self {
-        let room = margin + ROUNDING * aabb.reach();
+    fn around(aabb: Aabb<V>, room: f64) -> Self {
         Self::Box(Aabb::from_ordered(
             V::from_fn(|axis| greater(aabb.min()[axis] - room, -MAX_COORDINATE)),
             V::from_fn(|axis| lesser(aabb.max()[axis] + room, MAX_COORDINATE)),

@@ -1,9 +1,11 @@
-//! Colliders by id. This file has the edits; `scene` has the queries, and `contacts` the rest.
+//! Colliders by id. This file has the edits but for moves, which are in `placing`.
 
 mod collider;
 mod contacts;
 mod eject;
 mod limits;
+mod motion;
+mod placing;
 mod scene;
 
 use std::fmt;
@@ -19,6 +21,7 @@ use crate::geometry::{checked_length, checked_point};
 use crate::{Aabb, BroadPhase, Error, Layers, Motion, Pose, Shape, Vector};
 use collider::Envelope;
 use contacts::Contacts;
+use placing::{Placed, place};
 
 /// Colliders, each with a payload, and what touches what among them.
 ///
@@ -45,11 +48,11 @@ pub struct World<V: Vector, T = ()> {
     /// The ids, the payloads, and each collider's envelope with half of the margin.
     broad: BroadPhase<V, T>,
     /// By the index of the id.
-    colliders: Vec<Option<Collider<V>>>,
+    colliders: Vec<Option<Placed<V>>>,
     margin: f64,
     contacts: Contacts<V, T>,
-    /// Empty between batches of moves. It is kept for its memory.
-    staged: Vec<(ColliderId, Pose<V>, Envelope<V>)>,
+    /// A batch of moves while it is checked. It is kept for its memory.
+    staged: Vec<(ColliderId, Pose<V>)>,
 }
 
 /// A world in 2D.
@@ -80,7 +83,7 @@ impl<V: Vector, T> World<V, T> {
 
     /// Adds a collider. Fails only if it reaches past the coordinate limit.
     pub fn insert(&mut self, collider: Collider<V>, data: T) -> Result<ColliderId, Error> {
-        let envelope = self.envelope(&collider.shape, collider.pose)?;
+        let envelope = self.envelope(&collider)?;
         Ok(self.insert_in(envelope, collider, data))
     }
 
@@ -90,9 +93,8 @@ impl<V: Vector, T> World<V, T> {
         &mut self,
         colliders: impl IntoIterator<Item = (Collider<V>, T)>,
     ) -> Result<Vec<ColliderId>, Error> {
-        let checked = |(collider, data): (Collider<V>, T)| {
-            Ok((self.envelope(&collider.shape, collider.pose)?, collider, data))
-        };
+        let checked =
+            |(collider, data): (Collider<V>, T)| Ok((self.envelope(&collider)?, collider, data));
         let all: Vec<_> = colliders.into_iter().map(checked).collect::<Result<_, Error>>()?;
         let mut ids = Vec::with_capacity(all.len());
         // Boxes go in by runs, so that ids are handed out in the order given.
@@ -113,50 +115,15 @@ impl<V: Vector, T> World<V, T> {
     pub fn remove(&mut self, id: ColliderId) -> Result<(Collider<V>, T), Error> {
         let data = self.broad.remove(id)?;
         self.contacts.note_change(id);
-        Ok((self.colliders[id.index()].take().expect("each id has a collider"), data))
-    }
-
-    /// Moves a collider. Setting the pose that it has costs no work at the next step.
-    #[inline]
-    pub fn set_pose(&mut self, id: ColliderId, pose: Pose<V>) -> Result<(), Error> {
-        let collider = self.collider(id)?;
-        if collider.pose != pose {
-            self.place(id, self.envelope(&collider.shape, pose)?)?;
-            self.edit(id).pose = pose;
-        }
-        Ok(())
-    }
-
-    /// Moves many colliders. An id's last entry wins. If any entry is refused, nothing moves.
-    pub fn set_poses(
-        &mut self,
-        poses: impl IntoIterator<Item = (ColliderId, Pose<V>)>,
-    ) -> Result<(), Error> {
-        let mut staged = std::mem::take(&mut self.staged);
-        let result = poses.into_iter().try_for_each(|(id, pose)| {
-            staged.push((id, pose, self.envelope(&self.collider(id)?.shape, pose)?));
-            Ok(())
-        });
-        let result = result.and_then(|()| {
-            staged.retain(|&(id, pose, _)| {
-                let moves = self.at(id).pose != pose;
-                if moves {
-                    self.edit(id).pose = pose;
-                }
-                moves
-            });
-            self.place_many(staged.iter().map(|&(id, _, envelope)| (id, envelope)))
-        });
-        staged.clear();
-        self.staged = staged;
-        result
+        Ok((self.colliders[id.index()].take().expect("each id has a collider").collider, data))
     }
 
     /// Gives a collider another shape. A half-space and a bounded shape cannot replace each other.
     pub fn set_shape(&mut self, id: ColliderId, shape: impl Into<Shape<V>>) -> Result<(), Error> {
-        let shape = shape.into();
-        self.place(id, self.envelope(&shape, self.pose(id)?)?)?;
-        self.edit(id).shape = shape;
+        let collider = Collider { shape: shape.into(), ..*self.collider(id)? };
+        let envelope = self.envelope(&collider)?;
+        place(&mut self.broad, id, envelope)?;
+        self.enter(id, collider);
         Ok(())
     }
 
@@ -188,8 +155,7 @@ impl<V: Vector, T> World<V, T> {
 
     /// Sets the [`margin`](Self::margin). One above 0 lets a solver see contacts before they close.
     pub fn set_margin(&mut self, margin: f64) -> Result<(), Error> {
-        checked_point("margin", V::splat(margin))?;
-        self.margin = checked_length("margin", margin)?;
+        self.margin = checked_setting("margin", margin)?;
         self.place_all()
     }
 
@@ -234,19 +200,19 @@ impl<V: Vector, T> World<V, T> {
     /// The collider of an id that is known to be good.
     #[inline(always)]
     fn at(&self, id: ColliderId) -> &Collider<V> {
-        self.colliders[id.index()].as_ref().expect("each id has a collider")
+        &self.colliders[id.index()].as_ref().expect("each id has a collider").collider
     }
 
     /// Like [`Self::at`], for a change that may alter its contacts.
     #[inline(always)]
     fn edit(&mut self, id: ColliderId) -> &mut Collider<V> {
         self.contacts.note_change(id);
-        self.colliders[id.index()].as_mut().expect("each id has a collider")
+        &mut self.colliders[id.index()].as_mut().expect("each id has a collider").collider
     }
 
     #[inline(always)]
-    fn envelope(&self, shape: &Shape<V>, pose: Pose<V>) -> Result<Envelope<V>, Error> {
-        Envelope::new(shape.at(pose), 0.5 * self.margin)
+    fn envelope(&self, collider: &Collider<V>) -> Result<Envelope<V>, Error> {
+        Envelope::new(collider.posed(), 0.5 * self.margin)
     }
 
     fn insert_in(&mut self, envelope: Envelope<V>, collider: Collider<V>, data: T) -> ColliderId {
@@ -281,47 +247,20 @@ impl<V: Vector, T> World<V, T> {
         Ok(())
     }
 
-    /// Stores the collider of an id that the broad phase has made.
+    /// Stores the collider of an id that has just been given its envelope.
     fn enter(&mut self, id: ColliderId, collider: Collider<V>) {
         if self.colliders.len() <= id.index() {
             self.colliders.resize_with(id.index() + 1, || None);
         }
-        self.colliders[id.index()] = Some(collider);
+        self.colliders[id.index()] = Some(Placed { collider, leeway: 0.0 });
         self.contacts.note_change(id);
     }
+}
 
-    #[inline]
-    fn place(&mut self, id: ColliderId, envelope: Envelope<V>) -> Result<(), Error> {
-        match envelope {
-            Envelope::Box(aabb) => self.broad.update(id, aabb),
-            Envelope::HalfSpace(solid) => self.broad.update_half_space(id, solid),
-        }
-    }
-
-    fn place_many(
-        &mut self,
-        envelopes: impl Iterator<Item = (ColliderId, Envelope<V>)>,
-    ) -> Result<(), Error> {
-        let mut solids = Vec::new();
-        self.broad.update_many(envelopes.filter_map(|(id, envelope)| match envelope {
-            Envelope::Box(aabb) => Some((id, aabb)),
-            Envelope::HalfSpace(solid) => {
-                solids.push((id, solid));
-                None
-            }
-        }))?;
-        solids.into_iter().try_for_each(|(id, solid)| self.broad.update_half_space(id, solid))
-    }
-
-    /// Makes every envelope and contact anew.
-    fn place_all(&mut self) -> Result<(), Error> {
-        let anew = |(id, collider, _): (_, &Collider<V>, _)| {
-            Ok((id, self.envelope(&collider.shape, collider.pose)?))
-        };
-        let envelopes: Vec<_> = self.iter().map(anew).collect::<Result<_, Error>>()?;
-        envelopes.iter().for_each(|&(id, _)| self.contacts.note_change(id));
-        self.place_many(envelopes.into_iter())
-    }
+/// Accepts a length from 0 to the coordinate limit.
+fn checked_setting(what: &'static str, length: f64) -> Result<f64, Error> {
+    checked_point(what, DVec2::splat(length))?;
+    checked_length(what, length)
 }
 
 impl<V: Vector, T> Default for World<V, T> {

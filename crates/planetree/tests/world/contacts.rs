@@ -5,10 +5,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use fastrand::Rng;
 use planetree::glam::DVec3;
-use planetree::{Collider, HalfSpace3, Pose3, Shape3, World3};
+use planetree::{Collider, HalfSpace3, Pose3, Shape3, World, World3};
 
 use crate::model::{assert_same_touches, expected_touches, missing_from, reported_touches};
-use crate::random::{Dimension, Region};
+use crate::random::{Dimension, Region, point};
 use crate::story::{assert_go_on_alike, edit, filled, ids, world_after};
 
 fn assert_story_agrees<V: Dimension>(center: V, count: usize, steps: u32, most_edits: u32) {
@@ -51,6 +51,67 @@ fn few_edits_in_a_large_world_agree_with_a_loop<V: Dimension>() {
     assert_story_agrees(V::ZERO, 400, 40, 3);
 }
 
+/// Gives `check` the world after each of many steps, in which most colliders creep or turn a little.
+fn creep<V: Dimension>(
+    center: V,
+    [margin, reuse]: [f64; 2],
+    mut check: impl FnMut(&World<V, u32>),
+) {
+    let (region, mut rng) = (Region::for_count(center, 25), Rng::with_seed(1));
+    let (mut world, mut events) = (filled(region, 50, 3), 0);
+    world.set_margin(margin).unwrap();
+    world.set_reuse_distance(reuse).unwrap();
+    let velocity = |nth: usize| {
+        let [speed, spin] = [[0.02, 0.0], [0.0, 0.01], [0.0, 0.0], [0.005, 0.003]][nth % 4];
+        let shift = point::<V>(&mut rng, speed);
+        V::turned_by(&mut rng, spin, shift)
+    };
+    let velocities: Vec<_> = (0..world.len()).map(velocity).collect();
+    for step in 0..150 {
+        // Moves add up between steps.
+        for _ in 0..=step % 2 {
+            let moved = |((id, collider, _), &velocity): ((_, &Collider<V>, _), _)| {
+                (id, collider.pose.compose(velocity).unwrap())
+            };
+            world.set_poses(Vec::from_iter(world.iter().zip(&velocities).map(moved))).unwrap();
+        }
+        let preview = reported_touches(&world);
+        events += world.step().ended.len();
+        assert_same_touches(&reported_touches(&world), &preview);
+        check(&world);
+    }
+    assert!(events > 10, "only {events} pairs ended");
+}
+
+/// Slow colliders keep their envelopes, and slow pairs are skipped until their gap may have closed.
+fn creeping_colliders_agree_with_a_loop<V: Dimension>() {
+    for (center, margin) in [(V::ZERO, 0.0), (V::ON_THE_MAP, 0.05)] {
+        creep(center, [margin, 0.0], |world| {
+            assert_same_touches(&reported_touches(world), &expected_touches(world));
+        });
+    }
+}
+
+fn reused_manifolds_begin_on_time_and_stay_close<V: Dimension>() {
+    const REUSE: f64 = 0.05;
+    let (mut errors, mut before) = (Vec::new(), Vec::new());
+    creep(V::ON_THE_MAP, [0.02, REUSE], |world| {
+        let exact = expected_touches(world);
+        assert_eq!(missing_from(&reported_touches(world), &exact), []);
+        assert_eq!(world.events().began, missing_from(&before, &exact));
+        for pair in world.contacts() {
+            let [a, b] = [pair.a, pair.b].map(|id| world.collider(id).unwrap().posed());
+            errors.push((pair.distance() - a.separation(b).distance).abs());
+            assert!(pair.distance() <= world.margin() + 1e-5);
+        }
+        before = reported_touches(world);
+    });
+    errors.sort_by(f64::total_cmp);
+    let [typical, worst] = [errors.len() * 9 / 10, errors.len() - 1].map(|rank| errors[rank]);
+    assert!((1e-4..=2.0 * REUSE).contains(&worst), "{worst}");
+    assert!(typical < REUSE / 50.0, "{typical}");
+}
+
 fn a_world_can_be_emptied_and_filled_again<V: Dimension>() {
     let (region, mut rng) = (Region::for_count(V::ZERO, 100), Rng::with_seed(1));
     let mut world = filled(region, 200, 1);
@@ -76,6 +137,8 @@ in_2d_and_3d!(
     a_small_world_agrees_with_a_loop,
     a_world_on_the_map_agrees_with_a_loop,
     few_edits_in_a_large_world_agree_with_a_loop,
+    creeping_colliders_agree_with_a_loop,
+    reused_manifolds_begin_on_time_and_stay_close,
     a_world_can_be_emptied_and_filled_again,
     a_clone_made_at_any_point_goes_on_like_its_original,
 );

@@ -70,6 +70,7 @@ fn a_refused_edit_changes_nothing() {
         world.insert(outside.clone(), 0).map(drop),
         world.insert_many([(Collider::moving(ball()), 0), (outside, 0)]).map(drop),
         world.set_margin(1e16),
+        world.set_reuse_distance(1e16),
     ] {
         assert!(matches!(result, Err(Error::OutOfRange { .. })), "{result:?}");
     }

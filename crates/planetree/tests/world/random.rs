@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fastrand::Rng;
-use planetree::glam::{DVec2, DVec3};
+use planetree::glam::{DQuat, DVec2, DVec3};
 use planetree::{Collider, HalfSpace, Layers, Pose, Pose2, Pose3, Shape, Shape2, Shape3, Vector};
 
 /// What the tests do differently in 2D and 3D.
@@ -11,7 +11,8 @@ pub trait Dimension: Vector {
     /// Far from the origin, as on a map.
     const ON_THE_MAP: Self;
 
-    fn turned(rng: &mut Rng, position: Self) -> Pose<Self>;
+    /// Turned by `angle` about some axis.
+    fn turned_by(rng: &mut Rng, angle: f64, position: Self) -> Pose<Self>;
     fn ball(radius: f64) -> Shape<Self>;
     fn cuboid(half_extents: Self) -> Shape<Self>;
     /// One of the shapes that only this dimension has.
@@ -21,8 +22,8 @@ pub trait Dimension: Vector {
 impl Dimension for DVec2 {
     const ON_THE_MAP: Self = Self::new(5e6, -4e6);
 
-    fn turned(rng: &mut Rng, position: Self) -> Pose2 {
-        Pose2::new(rng.f64() * 7.0, position).unwrap()
+    fn turned_by(_: &mut Rng, angle: f64, position: Self) -> Pose2 {
+        Pose2::new(angle, position).unwrap()
     }
 
     fn ball(radius: f64) -> Shape2 {
@@ -41,8 +42,9 @@ impl Dimension for DVec2 {
 impl Dimension for DVec3 {
     const ON_THE_MAP: Self = Self::new(5e6, 100.0, -4e6);
 
-    fn turned(rng: &mut Rng, position: Self) -> Pose3 {
-        Pose3::new([(); 4].map(|()| rng.f64() - 0.5), position).unwrap()
+    fn turned_by(rng: &mut Rng, angle: f64, position: Self) -> Pose3 {
+        Pose3::new(DQuat::from_axis_angle(point::<Self>(rng, 1.0).normalize(), angle), position)
+            .unwrap()
     }
 
     fn ball(radius: f64) -> Shape3 {
@@ -115,12 +117,8 @@ impl<V: Dimension> Region<V> {
     }
 
     pub fn pose(self, rng: &mut Rng) -> Pose<V> {
-        let position = self.point(rng);
-        if rng.bool() {
-            V::turned(rng, position)
-        } else {
-            Pose::from_translation(position).unwrap()
-        }
+        let (position, angle) = (self.point(rng), if rng.bool() { rng.f64() * 7.0 } else { 0.0 });
+        V::turned_by(rng, angle, position)
     }
 
     /// One in thirty is a half-space.

@@ -1,5 +1,6 @@
 //! The few points at which two shapes bear on each other.
 
+mod carry;
 mod clip;
 mod edges;
 mod gather;

@@ -1,13 +1,17 @@
 //! Contacts and events. Only the pairs of colliders that changed since the last step are worked out.
 
+mod judge;
 mod table;
 
 use std::sync::{Arc, OnceLock};
 
+use super::checked_setting;
+use super::motion::{ROUND_UP, Shift};
 use crate::geometry::lesser;
-use crate::{ColliderId, Events, Manifold, Vector, World};
+use crate::{ColliderId, Error, Events, Manifold, Pose, Shape, Vector, World};
+pub(super) use judge::Verdict;
 pub(super) use table::Ids;
-use table::{Judge, Table};
+use table::Table;
 
 /// If more than one collider in this many changed, a pass over all pairs is the quickest way to
 /// find theirs.
@@ -48,8 +52,12 @@ pub(super) struct Contacts<V: Vector, T> {
     preview: OnceLock<Table<V>>,
     /// The colliders that were added, edited or removed since the last step.
     changed: Vec<ColliderId>,
-    /// The same, by index.
-    is_changed: Vec<bool>,
+    /// By index, how far each has travelled since then: infinitely far after any edit but a move,
+    /// and zero only if it is unchanged.
+    travels: Vec<f32>,
+    /// By index, how each has moved since then. They are kept only for a reuse distance above 0.
+    shifts: Vec<Shift<V>>,
+    pub reuse_distance: f64,
     pub filter: Option<Filter<T>>,
     pub began: Vec<Ids>,
     pub ended: Vec<Ids>,
@@ -61,24 +69,54 @@ impl<V: Vector, T> Contacts<V, T> {
             table: Table::default(),
             preview: OnceLock::new(),
             changed: Vec::new(),
-            is_changed: Vec::new(),
+            travels: Vec::new(),
+            shifts: Vec::new(),
+            reuse_distance: 0.0,
             filter: None,
             began: Vec::new(),
             ended: Vec::new(),
         }
     }
 
-    #[inline(always)]
+    /// Notes an edit after which nothing is known of a collider's pairs.
     pub fn note_change(&mut self, id: ColliderId) {
+        if self.travels.len() <= id.index() {
+            self.travels.resize(id.index() + 1, 0.0);
+        }
+        self.add_travel(id, f32::INFINITY);
+    }
+
+    #[inline(always)]
+    pub fn note_move(
+        &mut self,
+        id: ColliderId,
+        shape: &Shape<V>,
+        [from, to]: [Pose<V>; 2],
+        travel: f32,
+    ) {
+        if self.reuse_distance > 0.0 {
+            if self.shifts.len() < self.travels.len() {
+                self.shifts.resize(self.travels.len(), Shift::none(V::ZERO));
+            }
+            let shift = &mut self.shifts[id.index()];
+            if self.travels[id.index()] == 0.0 {
+                *shift = Shift::none(from.translation());
+            }
+            shift.extend(shape, from, to);
+        }
+        self.add_travel(id, travel);
+    }
+
+    #[inline(always)]
+    fn add_travel(&mut self, id: ColliderId, travel: f32) {
         if self.preview.get().is_some() {
             self.preview.take();
         }
-        if self.is_changed.len() <= id.index() {
-            self.is_changed.resize(id.index() + 1, false);
-        }
-        if !std::mem::replace(&mut self.is_changed[id.index()], true) {
+        let total = &mut self.travels[id.index()];
+        if *total == 0.0 {
             self.changed.push(id);
         }
+        *total = (*total + travel) * ROUND_UP;
     }
 }
 
@@ -97,8 +135,8 @@ impl<V: Vector, T: Sync> World<V, T> {
             self.contacts.preview.take();
             let mut table = std::mem::take(&mut self.contacts.table);
             let events = self.broad.step();
-            events.ended.iter().for_each(|&ids| table.retire(ids));
-            events.began.iter().for_each(|&ids| table.insert(ids, false));
+            table.retire(events.ended);
+            table.insert(events.began, |_| Verdict::APART);
             if self.contacts.changed.len() * FEW_CHANGES > self.len() {
                 table.revisit_all();
             } else {
@@ -109,8 +147,8 @@ impl<V: Vector, T: Sync> World<V, T> {
                 false => ended.push(ids),
             });
             self.contacts.table = table;
-            let Contacts { changed, is_changed, .. } = &mut self.contacts;
-            changed.drain(..).for_each(|id| is_changed[id.index()] = false);
+            let Contacts { changed, travels, .. } = &mut self.contacts;
+            changed.drain(..).for_each(|id| travels[id.index()] = 0.0);
         }
         (self.contacts.began, self.contacts.ended) = (began, ended);
         self.events()
@@ -148,7 +186,7 @@ impl<V: Vector, T: Sync> World<V, T> {
         let (mut preview, mut near) = (self.contacts.table.clone(), Vec::new());
         self.for_each_changed_pair(|ids| near.push(ids));
         near.sort_unstable();
-        near.into_iter().for_each(|ids| preview.insert(ids, false));
+        preview.insert(&near, |_| Verdict::APART);
         preview.revisit_all();
         preview.refresh(self, |_, _| ());
         self.contacts.preview.get_or_init(|| preview)
@@ -164,26 +202,37 @@ impl<V: Vector, T> World<V, T> {
     /// Lets two colliders touch only if `keep` agrees, given their ids and payloads, the lower id
     /// first. It replaces any earlier filter.
     ///
-    /// It is asked again only when either collider or its payload changes. If its answers depend on
-    /// anything else, set it again when that changes. It is not part of the stored form.
+    /// It is asked again when either payload changes, and may be asked at other times. If its
+    /// answers depend on anything else, set it again when that changes. It is not part of the stored form.
     pub fn set_pair_filter(
         &mut self,
         keep: impl Fn((ColliderId, &T), (ColliderId, &T)) -> bool + Send + Sync + 'static,
     ) {
         self.contacts.filter = Some(Arc::new(keep));
-        self.broad.iter().for_each(|(id, _)| self.contacts.note_change(id));
+        self.forget_contacts();
     }
 
-    /// Whether two colliders pass all the rules but distance: motion, layers and the pair filter.
-    #[inline(always)]
-    pub(super) fn may_touch(&self, (a, b): Ids) -> bool {
-        let living = |id: ColliderId| self.colliders.get(id.index())?.as_ref();
-        let (Some(first), Some(second)) = (living(a), living(b)) else { return false };
-        first.may_touch(second)
-            && self.contacts.filter.as_ref().is_none_or(|keep| match (self.get(a), self.get(b)) {
-                (Ok(of_a), Ok(of_b)) => keep((a, of_a), (b, of_b)),
-                _ => false,
-            })
+    /// How far two colliders in contact may travel, between them, before their manifolds are found
+    /// anew. Until then these are moved along with them.
+    pub fn reuse_distance(&self) -> f64 {
+        self.contacts.reuse_distance
+    }
+
+    /// Sets the [`reuse_distance`](Self::reuse_distance), and has all manifolds found anew.
+    ///
+    /// At 0, the default, contacts are exact. A twentieth of a typical shape's size makes steps
+    /// much quicker among shapes that are nearly at rest. Contacts still begin on time, but their
+    /// distances may be off by up to twice this. If it is too large, turning shapes sink in and
+    /// then jump.
+    pub fn set_reuse_distance(&mut self, distance: f64) -> Result<(), Error> {
+        self.contacts.reuse_distance = checked_setting("reuse distance", distance)?;
+        self.forget_contacts();
+        Ok(())
+    }
+
+    /// Has the next step work out every pair.
+    pub(super) fn forget_contacts(&mut self) {
+        self.broad.iter().for_each(|(id, _)| self.contacts.note_change(id));
     }
 
     /// Visits, once or twice, each pair of a changed collider that the broad phase has or will have.
@@ -208,26 +257,5 @@ impl<V: Vector, T> World<V, T> {
                 _ => unreachable!("a collider has a box or a half-space"),
             }
         }
-    }
-}
-
-impl<V: Vector, T: Sync> Judge<V> for World<V, T> {
-    #[inline(always)]
-    fn is_unchanged(&self, (a, b): Ids) -> bool {
-        !(self.contacts.is_changed[a.index()] | self.contacts.is_changed[b.index()])
-    }
-
-    #[inline(always)]
-    fn touches(&self, ids: Ids, found: &mut Vec<Manifold<V>>) -> bool {
-        if !self.may_touch(ids) {
-            return false;
-        }
-        let (a, b) = (self.at(ids.0), self.at(ids.1));
-        if a.is_sensor | b.is_sensor {
-            return a.posed().overlaps(b.posed());
-        }
-        let before = found.len();
-        a.posed().manifolds(b.posed(), self.margin, found);
-        found.len() > before
     }
 }

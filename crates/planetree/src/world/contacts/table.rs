@@ -3,8 +3,10 @@
 //! They are kept in blocks, so that a step rewrites only the blocks that hold a change, and threads
 //! can take a block each.
 
-use crate::tree::slots::pair_key;
-use crate::{ColliderId, Manifold, Vector, threads};
+use std::ops::Range;
+
+use super::Verdict;
+use crate::{ColliderId, Manifold, Vector, World, threads};
 
 /// Two colliders, the lower id first.
 pub type Ids = (ColliderId, ColliderId);
@@ -12,23 +14,22 @@ pub type Ids = (ColliderId, ColliderId);
 /// The pairs in a block when it is made. It is split once it has twice as many.
 const BLOCK: usize = 64;
 
-/// Knows the colliders, as the table does not.
-pub trait Judge<V>: Sync {
-    /// Whether what was last found for the pair still holds.
-    fn is_unchanged(&self, ids: Ids) -> bool;
-    /// Whether the two touch. Adds their manifolds to `found`.
-    fn touches(&self, ids: Ids, found: &mut Vec<Manifold<V>>) -> bool;
-}
-
 #[derive(Clone, Copy)]
 struct Pair {
     ids: Ids,
     /// Its part of the block's manifolds.
     start: u32,
     end: u32,
-    touches: bool,
+    verdict: Verdict,
     /// The envelopes have parted, so the next refresh drops it.
     is_over: bool,
+}
+
+impl Pair {
+    #[inline(always)]
+    fn range(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
 }
 
 #[derive(Clone)]
@@ -52,7 +53,7 @@ pub struct Table<V> {
 /// An index is not used again before its pairs have ended, so the generations can be left out.
 #[inline(always)]
 fn key((a, b): Ids) -> u64 {
-    pair_key(a.entry, b.entry)
+    u64::from(a.entry) << 32 | u64::from(b.entry)
 }
 
 impl<V> Default for Table<V> {
@@ -62,28 +63,25 @@ impl<V> Default for Table<V> {
 }
 
 impl<V: Vector> Table<V> {
-    /// Adds a pair unless it is there. For a linear cost, add many in order.
-    #[inline]
-    pub fn insert(&mut self, ids: Ids, touches: bool) {
-        let block = self.disturb(ids);
-        if let Err(position) = block.find(ids) {
-            block.pairs.insert(position, Pair { ids, start: 0, end: 0, touches, is_over: false });
-            self.is_uneven |= block.pairs.len() > 2 * BLOCK;
-        }
+    /// Adds those of some sorted pairs that are not there.
+    pub fn insert(&mut self, pairs: &[Ids], mut verdict_of: impl FnMut(Ids) -> Verdict) {
+        self.seek_each(pairs, |pairs, position, ids| {
+            if pairs.get(position).is_none_or(|pair| key(pair.ids) != key(ids)) {
+                let verdict = verdict_of(ids);
+                pairs.insert(position, Pair { ids, start: 0, end: 0, verdict, is_over: false });
+            }
+        });
     }
 
-    /// Has the next refresh drop a pair.
-    #[inline]
-    pub fn retire(&mut self, ids: Ids) {
-        let block = self.disturb(ids);
-        if let Ok(position) = block.find(ids) {
-            block.pairs[position].is_over = true;
-        }
+    /// Has the next refresh drop some sorted pairs, which are all there.
+    pub fn retire(&mut self, pairs: &[Ids]) {
+        self.seek_each(pairs, |pairs, position, _| pairs[position].is_over = true);
     }
 
     /// Has the next refresh look at a pair.
     pub fn revisit(&mut self, ids: Ids) {
-        self.disturb(ids);
+        let position = self.block_of(ids);
+        self.blocks[position].is_stale = true;
     }
 
     pub fn revisit_all(&mut self) {
@@ -91,14 +89,14 @@ impl<V: Vector> Table<V> {
     }
 
     /// Judges the pairs anew, and tells `report`, in order, which began or ceased to touch.
-    pub fn refresh(&mut self, judge: &impl Judge<V>, mut report: impl FnMut(Ids, bool)) {
+    pub fn refresh<T: Sync>(&mut self, world: &World<V, T>, mut report: impl FnMut(Ids, bool)) {
         if std::mem::take(&mut self.is_uneven) {
             self.even_out();
         }
         let stale = self.blocks.iter().filter(|block| block.is_stale).count();
         threads::for_each(threads::count_for(stale, 8), &mut self.blocks, |_, block| {
             if std::mem::take(&mut block.is_stale) {
-                block.refresh(judge);
+                block.refresh(world);
             }
         });
         let is_split = self.blocks.len() > 1;
@@ -111,7 +109,7 @@ impl<V: Vector> Table<V> {
     /// The pairs that touch, in order, with their manifolds.
     pub fn touching(&self) -> impl Iterator<Item = (Ids, &[Manifold<V>])> {
         self.blocks.iter().flat_map(|block| {
-            let touching = block.pairs.iter().filter(|pair| pair.touches);
+            let touching = block.pairs.iter().filter(|pair| pair.verdict.touches());
             touching.map(|pair| (pair.ids, block.manifolds_of(pair)))
         })
     }
@@ -119,8 +117,8 @@ impl<V: Vector> Table<V> {
     /// The manifolds of a pair: none unless it is in contact.
     pub fn manifolds(&self, ids: Ids) -> &[Manifold<V>] {
         let Some(block) = self.blocks.get(self.block_of(ids)) else { return &[] };
-        let pair = block.find(ids).ok().map(|position| &block.pairs[position]);
-        pair.filter(|pair| pair.ids == ids).map_or(&[], |pair| block.manifolds_of(pair))
+        let position = block.pairs.binary_search_by_key(&ids, |pair| pair.ids);
+        position.map_or(&[], |position| block.manifolds_of(&block.pairs[position]))
     }
 
     #[inline(always)]
@@ -128,15 +126,27 @@ impl<V: Vector> Table<V> {
         self.fences.partition_point(|&fence| fence <= key(ids))
     }
 
+    /// Calls `edit` with the place at which each of some sorted pairs is, or belongs.
     #[inline(always)]
-    fn disturb(&mut self, ids: Ids) -> &mut Block<V> {
+    fn seek_each(&mut self, mut sorted: &[Ids], mut edit: impl FnMut(&mut Vec<Pair>, usize, Ids)) {
         if self.blocks.is_empty() {
             self.blocks.push(Block::new());
         }
-        let position = self.block_of(ids);
-        let block = &mut self.blocks[position];
-        block.is_stale = true;
-        block
+        while let Some(&first) = sorted.first() {
+            let number = self.block_of(first);
+            let fence = self.fences.get(number).copied().unwrap_or(u64::MAX);
+            let (block, mut position) = (&mut self.blocks[number], 0);
+            // The block is seldom in the cache, so a scan beats a binary search.
+            while let Some((&ids, rest)) = sorted.split_first().filter(|it| key(*it.0) < fence) {
+                let earlier =
+                    block.pairs[position..].iter().take_while(|it| key(it.ids) < key(ids));
+                position += earlier.count();
+                edit(&mut block.pairs, position, ids);
+                sorted = rest;
+            }
+            block.is_stale = true;
+            self.is_uneven |= block.pairs.len() > 2 * BLOCK;
+        }
     }
 
     /// Splits large blocks and joins small ones.
@@ -167,13 +177,8 @@ impl<V: Vector> Block<V> {
     }
 
     #[inline(always)]
-    fn find(&self, ids: Ids) -> Result<usize, usize> {
-        self.pairs.binary_search_by_key(&key(ids), |pair| key(pair.ids))
-    }
-
-    #[inline(always)]
     fn manifolds_of(&self, pair: &Pair) -> &[Manifold<V>] {
-        &self.manifolds[pair.start as usize..pair.end as usize]
+        &self.manifolds[pair.range()]
     }
 
     /// Copies in some of the pairs of `source`.
@@ -186,26 +191,52 @@ impl<V: Vector> Block<V> {
         }
     }
 
-    fn refresh(&mut self, judge: &impl Judge<V>) {
+    fn refresh<T>(&mut self, world: &World<V, T>) {
         let Self { pairs, manifolds, news, .. } = self;
-        if !pairs.iter().any(|pair| pair.touches && judge.is_unchanged(pair.ids)) {
+        let foregone = |pair: &Pair| match pair.is_over {
+            true => Some(Verdict::APART),
+            false => pair.verdict.after(world.travel_of(pair.ids)),
+        };
+        world.warm_up(pairs.iter().map(|pair| (pair.ids, foregone(pair))));
+        if !pairs.iter().any(|pair| foregone(pair).is_some_and(Verdict::touches)) {
             manifolds.clear();
         }
-        // The new manifolds go after the old, which are dropped at the end.
-        let old = manifolds.len();
+        // Manifolds that still hold stay where they are, and new ones go at the end.
+        let mut in_use = 0;
         pairs.retain_mut(|pair| {
-            let start = manifolds.len();
-            if pair.is_over || !judge.is_unchanged(pair.ids) {
-                let touches = !pair.is_over && judge.touches(pair.ids, manifolds);
-                if std::mem::replace(&mut pair.touches, touches) != touches {
-                    news.push((pair.ids, touches));
+            let touched = pair.verdict.touches();
+            match foregone(pair) {
+                Some(verdict @ Verdict::Apart(_)) => {
+                    (pair.verdict, pair.start, pair.end) = (verdict, 0, 0)
                 }
-            } else if pair.touches {
-                manifolds.extend_from_within(pair.start as usize..pair.end as usize);
+                Some(verdict) if world.carry(pair.ids, &mut manifolds[pair.range()]) => {
+                    pair.verdict = verdict;
+                }
+                _ => {
+                    pair.start = manifolds.len() as u32;
+                    pair.verdict = world.judge(pair.ids, pair.verdict, manifolds);
+                    pair.end = manifolds.len() as u32;
+                }
             }
-            (pair.start, pair.end) = ((start - old) as u32, (manifolds.len() - old) as u32);
+            if pair.verdict.touches() != touched {
+                news.push((pair.ids, !touched));
+            }
+            in_use += pair.range().len();
             !pair.is_over
         });
-        manifolds.drain(..old);
+        if manifolds.len() > in_use + in_use / 2 {
+            self.compact();
+        }
+    }
+
+    /// Drops the manifolds that no pair has any more.
+    fn compact(&mut self) {
+        let old = self.manifolds.len();
+        for pair in &mut self.pairs {
+            let start = self.manifolds.len() - old;
+            self.manifolds.extend_from_within(pair.range());
+            (pair.start, pair.end) = (start as u32, (self.manifolds.len() - old) as u32);
+        }
+        self.manifolds.drain(..old);
     }
 }
