@@ -14,6 +14,9 @@ use planetree::glam::{Quat, Vec3};
 use crate::contender::{Cast, Contender, Pair, time_casts};
 use crate::scene::{Dimension, Ground, Model, Pose, Scene};
 
+/// What Box3D takes off every distance to a mesh.
+const MESH_REST_OFFSET: f32 = 0.005;
+
 /// Its ids and pointers stay valid until it is dropped.
 pub struct Box3d {
     world: b3WorldId,
@@ -185,10 +188,12 @@ impl Contender for Box3d {
                 for contact in &contacts[..count] {
                     let number = |shape| b3Shape_GetUserData(shape).addr() as u32;
                     let pair = (number(contact.shapeIdA), number(contact.shapeIdB));
+                    let is_on_mesh = !self.mesh.is_null() && pair.0.min(pair.1) == 0;
+                    let offset = if is_on_mesh { MESH_REST_OFFSET } else { 0.0 };
                     for nth in 0..contact.manifoldCount as usize {
                         let manifold = &*contact.manifolds.add(nth);
                         let points = &manifold.points[..manifold.pointCount as usize];
-                        found.extend(points.iter().map(|point| (pair, point.separation)));
+                        found.extend(points.iter().map(|point| (pair, point.separation + offset)));
                     }
                 }
             }

@@ -5,7 +5,7 @@ use std::hint::black_box;
 use anyhow::Result;
 use harness::stats::seconds;
 use planetree::glam::{DVec2, DVec3, Vec3};
-use planetree::{Collider, ColliderId, HalfSpace, Pose, Ray, Shape, Vector, World};
+use planetree::{Collider, ColliderId, HalfSpace, Mesh, Polyline, Pose, Ray, Shape, Vector, World};
 
 use crate::contender::{Cast, Contender, Pair, time_casts};
 use crate::scene::{self, Ground, MARGIN, Model, Scene};
@@ -33,7 +33,7 @@ impl Space for DVec2 {
     }
 
     fn hills(scene: &Scene) -> Result<Shape<Self>> {
-        anyhow::bail!("HILLS2 {}", scene.half_width)
+        Ok(Polyline::chain(scene.polyline().into_iter().map(vector::<Self>))?.into())
     }
 }
 
@@ -51,7 +51,8 @@ impl Space for DVec3 {
     }
 
     fn hills(scene: &Scene) -> Result<Shape<Self>> {
-        anyhow::bail!("HILLS3 {}", scene.half_width)
+        let (vertices, triangles) = scene.mesh();
+        Ok(Mesh::surface(vertices, triangles)?.into())
     }
 }
 

@@ -42,7 +42,7 @@
 //! | Feature | Adds |
 //! | --- | --- |
 //! | `rayon` | Threads for large builds, pair searches, batches of queries and steps |
-//! | `serde` | Stored forms of the geometry, [`Shape`], [`Tree`] and [`BroadPhase`] |
+//! | `serde` | Stored forms of the geometry, [`Shape`], [`Tree`], [`BroadPhase`] and [`World`] |
 //! | `mint` | Conversions between glam's types and those of `mint` |
 
 mod broad_phase;

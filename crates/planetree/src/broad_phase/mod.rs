@@ -10,7 +10,7 @@ mod roster;
 mod search;
 mod step;
 #[cfg(feature = "serde")]
-mod stored;
+pub(crate) mod stored;
 #[cfg(test)]
 mod tests;
 mod tracker;

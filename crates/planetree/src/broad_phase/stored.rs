@@ -6,39 +6,46 @@ use serde::{Deserialize, Serialize, Serializer};
 use super::roster::REFILTER;
 use super::{BroadPhase, Layers, Motion};
 use crate::tree::index::Fit;
-use crate::tree::slots::{Slot, pair_entries, pair_key};
+use crate::tree::slots::{Slot, Slots, pair_entries, pair_key};
 use crate::tree::stored::{StoredSlots, Version};
 use crate::{Aabb, HalfSpace, ProxyId, Tree, Vector};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(bound = "")]
-enum Shape<V: Vector> {
+pub enum Shape<V: Vector> {
     Box(Aabb<V>),
     HalfSpace(HalfSpace<V>),
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(bound = "", deny_unknown_fields)]
-struct Item<V: Vector> {
-    shape: Shape<V>,
-    motion: Motion,
-    layers: Layers,
-    refilter: bool,
+pub struct Item<V: Vector> {
+    pub shape: Shape<V>,
+    pub motion: Motion,
+    pub layers: Layers,
+    pub refilter: bool,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "BroadPhase", deny_unknown_fields)]
 #[serde(bound(serialize = "T: Serialize", deserialize = "T: Deserialize<'de>"))]
-struct Stored<V: Vector, T> {
-    version: Version,
-    items: StoredSlots<Item<V>, T>,
+pub struct Stored<V: Vector, T> {
+    pub version: Version,
+    pub items: StoredSlots<Item<V>, T>,
     /// The indices removed since the last step.
-    removed: Vec<u32>,
+    pub removed: Vec<u32>,
     /// As of the last step, sorted.
-    pairs: Vec<(u32, u32)>,
-    vetoed: Vec<(u32, u32)>,
-    began: Vec<(ProxyId, ProxyId)>,
-    ended: Vec<(ProxyId, ProxyId)>,
+    pub pairs: Vec<(u32, u32)>,
+    pub vetoed: Vec<(u32, u32)>,
+    pub began: Vec<(ProxyId, ProxyId)>,
+    pub ended: Vec<(ProxyId, ProxyId)>,
+}
+
+impl<V: Vector, T> BroadPhase<V, T> {
+    /// What decides the ids: the slots, and the indices removed since the last step.
+    pub(crate) fn id_state(&self) -> (&Slots<T>, &[u32]) {
+        (&self.tree.slots, &self.removed)
+    }
 }
 
 /// It may be stored between any two calls, and goes on to give the same ids and events.
@@ -78,7 +85,7 @@ impl<'de, V: Vector, T: Deserialize<'de>> Deserialize<'de> for BroadPhase<V, T> 
 impl<V: Vector, T> Stored<V, T> {
     /// Every entry starts dirty, so the next step ends all stored pairs and begins those that
     /// touch then; the two cancel where nothing changed.
-    fn restore(self) -> Result<BroadPhase<V, T>, String> {
+    pub fn restore(self) -> Result<BroadPhase<V, T>, String> {
         let (slots, items) = self.items.restore(&self.removed)?;
         let mut known: Vec<_> =
             slots.slots.iter().map(|slot| matches!(slot, Slot::Full { .. })).collect();

@@ -17,7 +17,7 @@ impl<V: Vector> Posed<'_, V> {
 
     /// The box may pass the coordinate limit.
     #[inline(always)]
-    pub(super) fn bounds(&self) -> Option<Aabb<V>> {
+    pub(crate) fn bounds(&self) -> Option<Aabb<V>> {
         match &self.shape.0 {
             Form::HalfSpace(_) => None,
             Form::Bounded(solid) => Some(self.bounds_by(

@@ -56,6 +56,18 @@ impl<'a, I, T> StoredSlots<I, &'a T> {
 }
 
 impl<I, T> StoredSlots<I, T> {
+    /// The same with other items, which `convert` makes in the order of the ids.
+    pub fn try_map<J, E>(
+        self,
+        mut convert: impl FnMut(I) -> Result<J, E>,
+    ) -> Result<StoredSlots<J, T>, E> {
+        let slots = self.slots.into_iter().map(|(generation, occupant)| match occupant {
+            Some((item, data)) => Ok((generation, Some((convert(item)?, data)))),
+            None => Ok((generation, None)),
+        });
+        Ok(StoredSlots { slots: slots.collect::<Result<_, E>>()?, free: self.free })
+    }
+
     /// The slots, and the item of each occupied one. `reserved` are vacant but not yet free.
     pub fn restore(self, reserved: &[u32]) -> Result<Restored<I, T>, String> {
         if self.slots.len() > MAX_LEN {

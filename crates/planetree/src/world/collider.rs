@@ -104,7 +104,7 @@ pub(super) fn check_limit<V: Vector>(posed: Posed<'_, V>) -> Result<(), Error> {
 #[inline(always)]
 pub(super) fn radius<V: Vector>(shape: &Shape<V>) -> f64 {
     match shape.kind() {
-        ShapeKind::HalfSpace(_) => f64::INFINITY,
+        ShapeKind::HalfSpace(_) | ShapeKind::HeightField(_) => f64::INFINITY,
         _ => shape.reach() * (V::DIM as f64).sqrt(),
     }
 }
@@ -124,19 +124,21 @@ impl<V: Vector> Envelope<V> {
             let offset = lesser(solid.offset() + room, f64::MAX);
             return Self::HalfSpace(HalfSpace::new(solid.normal(), offset).unwrap_or(solid));
         }
-        let aabb = posed.aabb().ok().flatten().expect("it is bounded and within the limit");
+        let aabb = posed.bounds().expect("only a half-space has no bounds");
         Self::around(aabb, room + QUERY_ERROR * posed.shape.size())
     }
 
     pub fn around_point(point: V) -> Result<Self, Error> {
-        Ok(Self::around(Aabb::from_point(point)?, ROUNDING * point.max_abs()))
+        Ok(Self::around(Aabb::from_point(point)?, 0.0))
     }
 
     #[inline(always)]
     fn around(aabb: Aabb<V>, room: f64) -> Self {
+        let room = room + ROUNDING * aabb.reach();
+        let clamped = |value: f64| greater(lesser(value, MAX_COORDINATE), -MAX_COORDINATE);
         Self::Box(Aabb::from_ordered(
-            V::from_fn(|axis| greater(aabb.min()[axis] - room, -MAX_COORDINATE)),
-            V::from_fn(|axis| lesser(aabb.max()[axis] + room, MAX_COORDINATE)),
+            V::from_fn(|axis| clamped(aabb.min()[axis] - room)),
+            V::from_fn(|axis| clamped(aabb.max()[axis] + room)),
         ))
     }
 }

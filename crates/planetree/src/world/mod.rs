@@ -7,6 +7,8 @@ mod limits;
 mod motion;
 mod placing;
 mod scene;
+#[cfg(feature = "serde")]
+mod stored;
 
 use std::fmt;
 

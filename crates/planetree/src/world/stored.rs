@@ -1,62 +1,66 @@
 //! The stored form of a world: all that decides its ids, its contacts and its next events.
 
+use std::cell::RefCell;
+use std::error::Error;
+
 use serde::de::{self, Deserializer};
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::collider::check_limit;
+use super::checked_setting;
+use super::collider::Envelope;
 use super::contacts::{Ids, Verdict};
+use crate::broad_phase::stored as broad;
 use crate::shape::stored::ShapeTable;
-use crate::tree::stored::Version;
-use crate::{BroadPhase, Collider, Pose, Vector, World};
+use crate::tree::stored::{StoredSlots, Version};
+use crate::{Collider, Layers, Motion, Pose, Vector, World};
 
-/// What the broad phase does not know of a collider.
 #[derive(Serialize, Deserialize)]
 #[serde(bound = "", deny_unknown_fields)]
 struct Item<V: Vector> {
     /// A place in the table of shapes.
     shape: u32,
     pose: Pose<V>,
+    motion: Motion,
+    layers: Layers,
     is_sensor: bool,
 }
 
-/// `B` is a broad phase, or a reference to one.
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "World", deny_unknown_fields)]
-#[serde(bound(serialize = "B: Serialize", deserialize = "B: Deserialize<'de>"))]
-struct Stored<V: Vector, B> {
+#[serde(bound(serialize = "T: Serialize", deserialize = "T: Deserialize<'de>"))]
+struct Stored<V: Vector, T> {
     version: Version,
     margin: f64,
     reuse_distance: f64,
     shapes: ShapeTable<V>,
-    broad_phase: B,
-    /// In the order of their ids.
-    colliders: Vec<Item<V>>,
+    colliders: StoredSlots<Item<V>, T>,
+    /// The indices removed since the last step.
+    removed: Vec<u32>,
     /// As of the last step, sorted.
-    touching: Vec<Ids>,
+    touching: Vec<(u32, u32)>,
     began: Vec<Ids>,
     ended: Vec<Ids>,
 }
 
 /// It may be stored between any two calls, and goes on to give the same ids, contacts and events.
-/// A shape that colliders share is stored once. The pair filter is not stored, and a custom shape
-/// is an error.
+/// A shape that colliders share is stored once. The pair filter and reused manifolds are not
+/// stored, and a custom shape is an error.
 impl<V: Vector, T: Serialize> Serialize for World<V, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut shapes = ShapeTable::new();
-        let item = |(_, collider, _): (_, &Collider<V>, _)| Item {
-            shape: shapes.add(&collider.shape),
-            pose: collider.pose,
-            is_sensor: collider.is_sensor,
-        };
-        let colliders = self.iter().map(item).collect();
+        let ((slots, removed), shapes) = (self.broad.id_state(), RefCell::new(ShapeTable::new()));
+        let colliders = StoredSlots::of(slots, |entry| {
+            let Collider { ref shape, pose, motion, layers, is_sensor } = *self.at(slots.id(entry));
+            Item { shape: shapes.borrow_mut().add(shape), pose, motion, layers, is_sensor }
+        });
+        let touching = self.contacts.table.touching().map(|((a, b), _)| (a.entry, b.entry));
         let stored = Stored {
             version: Version,
             margin: self.margin,
             reuse_distance: self.reuse_distance(),
-            shapes,
-            broad_phase: &self.broad,
+            shapes: shapes.into_inner(),
             colliders,
-            touching: self.contacts.table.touching().map(|(ids, _)| ids).collect(),
+            removed: removed.to_vec(),
+            touching: touching.collect(),
             began: self.contacts.began.clone(),
             ended: self.contacts.ended.clone(),
         };
@@ -70,39 +74,38 @@ impl<'de, V: Vector, T: Deserialize<'de>> Deserialize<'de> for World<V, T> {
     }
 }
 
-impl<V: Vector, T> Stored<V, BroadPhase<V, T>> {
+impl<V: Vector, T> Stored<V, T> {
     /// Every collider starts as changed, so no manifold needs to be stored.
-    fn restore(self) -> Result<World<V, T>, Box<dyn std::error::Error>> {
-        let mut world = World::around(self.broad_phase);
-        let ids: Vec<_> = world.broad.iter().map(|(id, _)| id).collect();
-        if ids.len() != self.colliders.len() {
-            return Err(format!("{} colliders for {} ids", self.colliders.len(), ids.len()).into());
-        }
-        for (id, Item { shape, pose, is_sensor }) in ids.into_iter().zip(self.colliders) {
-            let shape = self.shapes.get(shape).ok_or_else(|| format!("no shape {shape}"))?.clone();
-            let (motion, layers) = (world.broad.motion(id)?, world.broad.layers(id)?);
-            check_limit(shape.at(pose))?;
-            world.enter(id, Collider { shape, pose, motion, layers, is_sensor });
-            // A world leaves no veto in its broad phase, but damaged data may.
-            world.broad.refilter(id)?;
-        }
-        // This makes the envelopes anew, so the stored ones need not be trusted.
-        world.set_margin(self.margin)?;
+    fn restore(self) -> Result<World<V, T>, Box<dyn Error>> {
+        let (margin, mut colliders) = (checked_setting("margin", self.margin)?, Vec::new());
+        let items = self.colliders.try_map(|Item { shape, pose, motion, layers, is_sensor }| {
+            let shape =
+                self.shapes.get(shape).ok_or_else(|| format!("there is no shape {shape}"))?;
+            colliders.push(Collider { shape: shape.clone(), pose, motion, layers, is_sensor });
+            let shape = match Envelope::new(shape.at(pose), 0.5 * margin)? {
+                Envelope::Box(aabb) => broad::Shape::Box(aabb),
+                Envelope::HalfSpace(solid) => broad::Shape::HalfSpace(solid),
+            };
+            Ok::<_, Box<dyn Error>>(broad::Item { shape, motion, layers, refilter: false })
+        })?;
+        // The broad phase starts with the pairs that touched, and its first step adds the rest.
+        let broad = broad::Stored {
+            version: Version,
+            items,
+            removed: self.removed,
+            pairs: self.touching,
+            vetoed: Vec::new(),
+            began: Vec::new(),
+            ended: Vec::new(),
+        };
+        let mut world = World { margin, ..World::around(broad.restore()?) };
         world.set_reuse_distance(self.reuse_distance)?;
+        let ids: Vec<_> = world.broad.iter().map(|(id, _)| id).collect();
+        ids.into_iter().zip(colliders).for_each(|(id, collider)| world.enter(id, collider));
 
-        let mut touching = self.touching.iter().peekable();
-        world.contacts.table.insert(world.broad.pairs(), |ids| match touching.next_if_eq(&&ids) {
-            Some(_) => Verdict::Touching(0.0),
-            None => Verdict::APART,
-        });
-        // Some may have been removed since the last step.
-        for &(a, b) in world.broad.pairs() {
-            world.contacts.note_change(a);
-            world.contacts.note_change(b);
-        }
-        if let Some((a, b)) = touching.next() {
-            return Err(format!("({a}, {b}) is out of order, or not a pair").into());
-        }
+        let (slots, removed) = world.broad.id_state();
+        removed.iter().for_each(|&entry| world.contacts.note_change(slots.id(entry)));
+        world.contacts.table.insert(world.broad.pairs(), Verdict::Touching(0.0));
         (world.contacts.began, world.contacts.ended) = (self.began, self.ended);
         Ok(world)
     }

@@ -8,6 +8,8 @@ mod brute_force;
 mod churn;
 mod edits;
 mod events;
+#[cfg(feature = "serde")]
+mod formats;
 mod half_spaces;
 mod inspection;
 mod orders;

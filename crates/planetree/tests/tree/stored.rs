@@ -1,14 +1,12 @@
 //! The stored forms, in a text format and a binary one.
 
-use fastrand::Rng;
 use planetree::glam::{DVec2, DVec3};
 use planetree::{
     Aabb3, BroadPhase, BroadPhase3, HalfSpace3, Layers, Motion, ProxyId, Tree, Tree3, Vector,
 };
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 
 use crate::brute_force::{assert_sound, broad_pairs, contents, ids, pairs};
+use crate::formats::{Format, assert_damage_is_refused_or_harmless};
 use crate::scenes::in_row;
 use crate::story::{
     assert_scenes_go_on_alike, assert_trees_go_on_alike, news, scene_after, tree_after,
@@ -16,54 +14,6 @@ use crate::story::{
 
 const TREE_V1: &str = include_str!("../data/tree_v1.json");
 const BROAD_PHASE_V1: &str = include_str!("../data/broad_phase_v1.json");
-
-#[derive(Clone, Copy)]
-enum Format {
-    Json,
-    Postcard,
-}
-
-impl Format {
-    const BOTH: [Self; 2] = [Self::Json, Self::Postcard];
-
-    fn save(self, value: &impl Serialize) -> Vec<u8> {
-        match self {
-            Self::Json => serde_json::to_vec(value).unwrap(),
-            Self::Postcard => postcard::to_allocvec(value).unwrap(),
-        }
-    }
-
-    fn load<T: DeserializeOwned>(self, bytes: &[u8]) -> Option<T> {
-        match self {
-            Self::Json => serde_json::from_slice(bytes).ok(),
-            Self::Postcard => postcard::from_bytes(bytes).ok(),
-        }
-    }
-
-    fn reloaded<T: Serialize + DeserializeOwned>(self, value: &T) -> T {
-        let bytes = self.save(value);
-        let loaded = self.load(&bytes).unwrap();
-        assert!(self.save(&loaded) == bytes, "saving again gives other bytes");
-        loaded
-    }
-
-    /// Changes one to three bytes. In JSON they are digits, so that most of the results parse.
-    fn damage(self, bytes: &[u8], rng: &mut Rng) -> Vec<u8> {
-        let mut damaged = bytes.to_vec();
-        let is_target = |&at: &usize| matches!(self, Self::Postcard) || bytes[at].is_ascii_digit();
-        // The digits of long fractions matter little, and would take most of the draws.
-        let is_short =
-            |&at: &usize| !bytes[at.saturating_sub(2)..at].iter().all(u8::is_ascii_digit);
-        let targets: Vec<_> = (0..bytes.len()).filter(is_target).filter(is_short).collect();
-        for _ in 0..rng.u32(1..=3) {
-            damaged[*rng.choice(&targets).unwrap()] = match self {
-                Self::Json => rng.u8(b'0'..=b'9'),
-                Self::Postcard => rng.u8(..) >> rng.u32(..8),
-            };
-        }
-        damaged
-    }
-}
 
 fn a_copy_stored_at_any_point_goes_on_like_its_original<V: Vector>() {
     for (edits, format) in (0..400).step_by(3).zip(Format::BOTH.into_iter().cycle()) {
@@ -74,17 +24,6 @@ fn a_copy_stored_at_any_point_goes_on_like_its_original<V: Vector>() {
 }
 
 in_2d_and_3d!(a_copy_stored_at_any_point_goes_on_like_its_original);
-
-fn assert_damage_is_refused_or_harmless<T: Serialize + DeserializeOwned>(value: &T, check: fn(T)) {
-    let mut rng = Rng::with_seed(1);
-    for format in Format::BOTH {
-        let bytes = format.save(value);
-        assert!((0..bytes.len()).all(|len| format.load::<T>(&bytes[..len]).is_none()));
-        let loaded = (0..3000).filter_map(|_| format.load(&format.damage(&bytes, &mut rng)));
-        let accepted = loaded.map(check).count();
-        assert!((100..2900).contains(&accepted), "both outcomes are tried: {accepted}");
-    }
-}
 
 #[test]
 fn a_damaged_tree_is_refused_or_works() {

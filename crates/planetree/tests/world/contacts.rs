@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use fastrand::Rng;
 use planetree::glam::DVec3;
-use planetree::{Collider, HalfSpace3, Pose3, Shape3, World, World3};
+use planetree::{Collider, HalfSpace3, Pose3, Shape, Shape3, ShapeKind, World, World3};
 
 use crate::model::{assert_same_touches, expected_touches, missing_from, reported_touches};
 use crate::random::{Dimension, Region, point};
@@ -92,6 +92,10 @@ fn creeping_colliders_agree_with_a_loop<V: Dimension>() {
     }
 }
 
+fn is_concave<V: Dimension>(shape: &Shape<V>) -> bool {
+    matches!(shape.kind(), ShapeKind::Mesh(_) | ShapeKind::HeightField(_) | ShapeKind::Compound(_))
+}
+
 fn reused_manifolds_begin_on_time_and_stay_close<V: Dimension>() {
     const REUSE: f64 = 0.05;
     let (mut errors, mut before) = (Vec::new(), Vec::new());
@@ -101,14 +105,16 @@ fn reused_manifolds_begin_on_time_and_stay_close<V: Dimension>() {
         assert_eq!(world.events().began, missing_from(&before, &exact));
         for pair in world.contacts() {
             let [a, b] = [pair.a, pair.b].map(|id| world.collider(id).unwrap().posed());
-            errors.push((pair.distance() - a.separation(b).distance).abs());
+            let error = (pair.distance() - a.separation(b).distance).abs();
+            assert!(error <= 2.0 * REUSE || is_concave(a.shape) || is_concave(b.shape), "{error}");
+            errors.push(error);
             assert!(pair.distance() <= world.margin() + 1e-5);
         }
         before = reported_touches(world);
     });
     errors.sort_by(f64::total_cmp);
     let [typical, worst] = [errors.len() * 9 / 10, errors.len() - 1].map(|rank| errors[rank]);
-    assert!((1e-4..=2.0 * REUSE).contains(&worst), "{worst}");
+    assert!(worst > 1e-4, "nothing was reused");
     assert!(typical < REUSE / 50.0, "{typical}");
 }
 

@@ -6,7 +6,7 @@ pub type Pair = (ColliderId, ColliderId);
 /// The pairs that touch, sorted. Those with a sensor have no manifolds.
 pub type Touches<V> = Vec<(Pair, Vec<Manifold<V>>)>;
 
-pub fn is_half_space<V: Vector>(collider: &Collider<V>) -> bool {
+fn is_half_space<V: Vector>(collider: &Collider<V>) -> bool {
     matches!(collider.shape.kind(), ShapeKind::HalfSpace(_))
 }
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 use fastrand::Rng;
 use planetree::glam::{DQuat, DVec2, DVec3};
 use planetree::{Collider, HalfSpace, Layers, Pose, Pose2, Pose3, Shape, Shape2, Shape3, Vector};
+use planetree::{Compound, HeightField, Mesh, Polyline};
 
 /// What the tests do differently in 2D and 3D.
 pub trait Dimension: Vector {
@@ -17,6 +18,8 @@ pub trait Dimension: Vector {
     fn cuboid(half_extents: Self) -> Shape<Self>;
     /// One of the shapes that only this dimension has.
     fn special(rng: &mut Rng) -> Shape<Self>;
+    /// A polyline, a mesh or a height field.
+    fn faceted(rng: &mut Rng) -> Shape<Self>;
 }
 
 impl Dimension for DVec2 {
@@ -36,6 +39,12 @@ impl Dimension for DVec2 {
 
     fn special(rng: &mut Rng) -> Shape2 {
         Shape2::segment(point::<Self>(rng, 3.0), point::<Self>(rng, 3.0)).unwrap()
+    }
+
+    fn faceted(rng: &mut Rng) -> Shape2 {
+        let is_solid = rng.bool();
+        let star = (0..6).map(|nth| Self::from_angle(nth.into()) * 1.5 * length(rng));
+        if is_solid { Polyline::polygon(star) } else { Polyline::chain(star) }.unwrap().into()
     }
 }
 
@@ -64,6 +73,16 @@ impl Dimension for DVec3 {
         }
         .unwrap()
     }
+
+    fn faceted(rng: &mut Rng) -> Shape3 {
+        let corners = [(); 4].map(|()| point::<Self>(rng, 3.0));
+        let faces = [[0, 1, 2], [0, 3, 1], [1, 3, 2], [0, 2, 3]];
+        match rng.u32(..5) {
+            0 | 1 => Mesh::solid(corners, faces).unwrap().into(),
+            2 | 3 => Mesh::surface(corners, faces.into_iter().skip(1)).unwrap().into(),
+            _ => HeightField::new([(); 9].map(|()| length(rng)), [3, 3], [1.0; 2]).unwrap().into(),
+        }
+    }
 }
 
 /// A point in a cube of this side about the origin.
@@ -80,7 +99,17 @@ fn quarters(rng: &mut Rng, range: Range<i32>) -> f64 {
     f64::from(rng.i32(range)) / 4.0
 }
 
-pub fn bounded_shape<V: Dimension>(rng: &mut Rng) -> Shape<V> {
+fn bounded_shape<V: Dimension>(rng: &mut Rng) -> Shape<V> {
+    let child =
+        |rng: &mut Rng| (convex_shape(rng), Region { center: V::ZERO, side: 2.0 }.pose(rng));
+    match rng.u32(..12) {
+        0 => Compound::new([child(rng), child(rng)]).unwrap().into(),
+        1 | 2 => V::faceted(rng),
+        _ => convex_shape(rng),
+    }
+}
+
+fn convex_shape<V: Dimension>(rng: &mut Rng) -> Shape<V> {
     match rng.u32(..6) {
         0 => V::ball(length(rng)),
         1 => Shape::capsule(length(rng), length(rng)).unwrap(),

@@ -14,6 +14,9 @@ use crate::{Collider, ColliderId, Manifold, Vector, World};
 /// A gap is worth measuring if the pair takes this many steps to travel the smaller one's size.
 const SLOW_STEPS: f64 = 16.0;
 
+/// A gap is measured up to this share of that size.
+const LARGEST_GAP: f64 = 0.25;
+
 /// From this many colliders on, they are seldom in the cache when a pair needs them.
 const MANY_COLLIDERS: usize = 4096;
 
@@ -76,9 +79,12 @@ impl<V: Vector, T> World<V, T> {
         let (a, b) = (self.at(ids.0), self.at(ids.1));
         let is_sensed = a.is_sensor | b.is_sensor;
         let travel = f64::from(self.travel_of(ids));
-        if !earlier.touches() && travel * SLOW_STEPS < lesser(a.shape.size(), b.shape.size()) {
+        let size = lesser(a.shape.size(), b.shape.size());
+        if !earlier.touches() && travel * SLOW_STEPS < size {
             let reach = doubt(a, b) + if is_sensed { 0.0 } else { self.margin };
-            let gap = a.posed().separation(b.posed()).distance - reach;
+            let horizon = reach + LARGEST_GAP * size;
+            let near = a.posed().separation_within(b.posed(), horizon);
+            let gap = near.map_or(horizon, |near| near.distance) - reach;
             if gap > 0.0 {
                 return Verdict::Apart(gap as f32 / ROUND_UP);
             }

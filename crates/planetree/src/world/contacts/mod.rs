@@ -136,7 +136,7 @@ impl<V: Vector, T: Sync> World<V, T> {
             let mut table = std::mem::take(&mut self.contacts.table);
             let events = self.broad.step();
             table.retire(events.ended);
-            table.insert(events.began, |_| Verdict::APART);
+            table.insert(events.began, Verdict::APART);
             if self.contacts.changed.len() * FEW_CHANGES > self.len() {
                 table.revisit_all();
             } else {
@@ -186,7 +186,7 @@ impl<V: Vector, T: Sync> World<V, T> {
         let (mut preview, mut near) = (self.contacts.table.clone(), Vec::new());
         self.for_each_changed_pair(|ids| near.push(ids));
         near.sort_unstable();
-        preview.insert(&near, |_| Verdict::APART);
+        preview.insert(&near, Verdict::APART);
         preview.revisit_all();
         preview.refresh(self, |_, _| ());
         self.contacts.preview.get_or_init(|| preview)
@@ -221,8 +221,8 @@ impl<V: Vector, T> World<V, T> {
     /// Sets the [`reuse_distance`](Self::reuse_distance), and has all manifolds found anew.
     ///
     /// At 0, the default, contacts are exact. A twentieth of a typical shape's size makes steps
-    /// much quicker among shapes that are nearly at rest. Contacts still begin on time, but their
-    /// distances may be off by up to twice this. If it is too large, turning shapes sink in and
+    /// much quicker among shapes that are nearly at rest. Contacts still begin on time, but the
+    /// distance of two convex shapes may be off by up to twice this. If it is too large, turning shapes sink in and
     /// then jump.
     pub fn set_reuse_distance(&mut self, distance: f64) -> Result<(), Error> {
         self.contacts.reuse_distance = checked_setting("reuse distance", distance)?;

@@ -64,10 +64,9 @@ impl<V> Default for Table<V> {
 
 impl<V: Vector> Table<V> {
     /// Adds those of some sorted pairs that are not there.
-    pub fn insert(&mut self, pairs: &[Ids], mut verdict_of: impl FnMut(Ids) -> Verdict) {
+    pub fn insert(&mut self, pairs: &[Ids], verdict: Verdict) {
         self.seek_each(pairs, |pairs, position, ids| {
             if pairs.get(position).is_none_or(|pair| key(pair.ids) != key(ids)) {
-                let verdict = verdict_of(ids);
                 pairs.insert(position, Pair { ids, start: 0, end: 0, verdict, is_over: false });
             }
         });
