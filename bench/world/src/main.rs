@@ -29,9 +29,9 @@ struct Options {
     /// Run only the cells that have all these words: 3d, 2d; half-space, mesh; 1k, 100k; tumbling,
     /// settling, ray, shape-cast. With none, docs/world-performance.md is rewritten.
     words: Vec<String>,
-    /// Timed rounds in a cell.
-    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u16).range(1..))]
-    rounds: u16,
+    /// Timed rounds in a cell, instead of 7 for 1,000 shapes and 3 for 100,000.
+    #[arg(long, value_parser = clap::value_parser!(u16).range(1..))]
+    rounds: Option<u16>,
     /// Leave the peers out, for profiling.
     #[arg(long)]
     alone: bool,
@@ -69,8 +69,8 @@ fn run_stage(
     rows: &mut Vec<Row>,
 ) -> Result<()> {
     // A long warm-up lets recycled manifolds age. A large scene would take too long over it.
-    let (warm_up, frames_in_a_round) = if count == HEAP { (20, 6) } else { (3, 1) };
-    let rounds = options.rounds.into();
+    let (warm_up, frames_in_a_round, rounds) = if count == HEAP { (20, 4, 7) } else { (2, 1, 3) };
+    let rounds = options.rounds.unwrap_or(rounds).into();
     let mut note = |task, timings| {
         let row = Row { stage, task, timings };
         println!("{row}");
