@@ -28,6 +28,24 @@ pub enum Error {
         /// The number.
         value: f64,
     },
+    /// A setting is outside its range, or NaN.
+    #[error("{what} must be from {min:?} to {max:?}, but is {value}")]
+    NotBetween {
+        /// What the number stands for.
+        what: &'static str,
+        /// The number.
+        value: f64,
+        /// The least that is allowed.
+        min: f64,
+        /// The most that is allowed.
+        max: f64,
+    },
+    /// A half-space, mesh, height field or compound was given where it cannot serve.
+    #[error("{what} must be convex and bounded")]
+    NotConvex {
+        /// What the shape stands for.
+        what: &'static str,
+    },
     /// A box's minimum is above its maximum.
     #[error("box min {axis} ({min}) is above max {axis} ({max})")]
     Inverted {

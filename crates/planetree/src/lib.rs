@@ -72,6 +72,7 @@ pub use world::{
     Collider, Collider2, Collider3, ColliderId, ContactPair, Scene, World, World2, World3,
 };
 pub use world::{EjectSettings, Ejection, WayOut};
+pub use world::{Mover, Mover2, Mover3, MoverHit, MoverSettings, Surface};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]

@@ -15,6 +15,12 @@ pub struct Limit<V> {
 }
 
 impl<V: Vector> Limit<V> {
+    /// The limit whose boundary passes through `point`.
+    #[inline]
+    pub fn through(point: V, normal: V) -> Self {
+        Self { normal, least: normal.dot(point) }
+    }
+
     /// How far `point` is from being allowed. Negative if it has room to spare.
     #[inline]
     pub fn shortfall(self, point: V) -> f64 {

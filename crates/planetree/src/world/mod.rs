@@ -5,6 +5,7 @@ mod contacts;
 mod eject;
 mod limits;
 mod motion;
+mod mover;
 mod placing;
 mod scene;
 #[cfg(feature = "serde")]
@@ -17,6 +18,7 @@ use glam::{DVec2, DVec3};
 pub use collider::{Collider, Collider2, Collider3, ColliderId};
 pub use contacts::ContactPair;
 pub use eject::{EjectSettings, Ejection, WayOut};
+pub use mover::{Mover, Mover2, Mover3, MoverHit, MoverSettings, Surface};
 pub use scene::Scene;
 
 use crate::geometry::{checked_length, checked_point};

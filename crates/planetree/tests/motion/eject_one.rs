@@ -128,11 +128,8 @@ fn a_shape_stays_in_a_sealed_room<V: Dimension>() {
 }
 
 fn a_box_sunk_in_tiles_comes_straight_up<V: Dimension>() {
-    let places = (0..225).map(|it| at::<V>(f64::from(it % 15 - 7), -0.5, f64::from(it / 15 - 7)));
-    let tiles: Vec<_> = places
-        .take(15_usize.pow(V::DIM as u32 - 1))
-        .map(|it| (V::cuboid(V::splat(0.5)), it))
-        .collect();
+    let places = floor_plan::<V>(15).map(|[x, z]| at::<V>(x - 7.0, -0.5, z - 7.0));
+    let tiles: Vec<_> = places.map(|it| (V::cuboid(V::splat(0.5)), it)).collect();
     let (mut apart, mut joined) = (World::<V>::new(), World::<V>::new());
     tiles.iter().for_each(|(shape, pose)| _ = fix(&mut apart, shape.clone(), *pose));
     fix(&mut joined, Compound::new(tiles).unwrap(), Pose::IDENTITY);

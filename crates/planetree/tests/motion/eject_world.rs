@@ -3,6 +3,7 @@
 use fastrand::Rng;
 use planetree::{Collider, ColliderId, EjectSettings, Ejection, HalfSpace, Layers, Pose, World};
 
+use crate::level::{open_box, scatter};
 use crate::support::*;
 
 in_2d_and_3d!(
@@ -19,25 +20,6 @@ in_2d_and_3d!(
     sensors_layers_and_the_pair_filter_count,
     a_moving_half_space_ejects_and_stays,
 );
-
-/// Walls around a cube of this side about the origin, but for the top.
-fn open_box<V: Dimension>(side: f64) -> World<V> {
-    let mut world = World::new();
-    for (axis, sign) in (0..V::DIM).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]) {
-        if (axis, sign) != (1, -1.0) {
-            wall(&mut world, V::from_fn(|i| f64::from(i == axis) * sign), -0.5 * side);
-        }
-    }
-    world
-}
-
-fn scatter<V: Dimension>(world: &mut World<V>, count: usize, side: f64, seed: u64) {
-    let mut rng = Rng::with_seed(seed);
-    for _ in 0..count {
-        let (shape, place) = (mixed_shape(&mut rng), point(&mut rng, side));
-        world.insert(Collider::moving(shape).at(V::turned(&mut rng, place)), ()).unwrap();
-    }
-}
 
 fn ball<V: Dimension>(world: &mut World<V>, x: f64, y: f64) -> ColliderId {
     world.insert(Collider::moving(V::ball(0.5)).at(at(x, y, 0.0)), ()).unwrap()

@@ -6,4 +6,8 @@ mod dimensions;
 
 mod eject_one;
 mod eject_world;
+mod level;
+mod mover;
+mod proof;
+mod random_walk;
 mod support;

@@ -1,8 +1,10 @@
 //! Short ways to build scenes in either dimension, and an independent measure of penetration.
 
 use fastrand::Rng;
-use planetree::glam::{DVec2, DVec3};
-use planetree::{Collider, ColliderId, HalfSpace, Mesh, Polyline, Pose, Pose2, Pose3, Posed};
+use planetree::glam::{DQuat, DVec2, DVec3};
+use planetree::{
+    Collider, ColliderId, HalfSpace, HeightField, Mesh, Polyline, Pose, Pose2, Pose3, Posed,
+};
 use planetree::{Shape, Shape2, Shape3, Vector, World};
 
 /// What the tests do differently in 2D and 3D.
@@ -14,11 +16,30 @@ pub trait Dimension: Vector {
     fn lathed(rng: &mut Rng) -> Shape<Self>;
     /// A box as a mesh or polyline: solid, or only its skin.
     fn box_mesh(half_extents: Self, is_solid: bool) -> Shape<Self>;
+    /// Turned by `tilt` about z, then by `heading` about y where there is such a turn.
+    fn tilted(tilt: f64, heading: f64, position: Self) -> Pose<Self>;
+    /// Unit cells from 0 to `cells` along x and z, as triangles or segments.
+    fn sheet(cells: u32, height: impl Fn(f64, f64) -> f64) -> Shape<Self>;
+    /// The same, but solid below.
+    fn terrain(cells: u32, height: impl Fn(f64, f64) -> f64) -> Shape<Self>;
 }
 
 impl Dimension for DVec2 {
     fn turned(rng: &mut Rng, position: Self) -> Pose2 {
         Pose2::new(rng.f64() * 7.0, position).unwrap()
+    }
+
+    fn tilted(tilt: f64, _: f64, position: Self) -> Pose2 {
+        Pose2::new(tilt, position).unwrap()
+    }
+
+    fn sheet(cells: u32, height: impl Fn(f64, f64) -> f64) -> Shape2 {
+        Polyline::chain((0..=cells).map(f64::from).map(|x| [x, height(x, 0.0)])).unwrap().into()
+    }
+
+    fn terrain(cells: u32, height: impl Fn(f64, f64) -> f64) -> Shape2 {
+        let top = (0..=cells).rev().map(f64::from).map(|x| [x, height(x, 0.0)]);
+        Polyline::polygon(top.chain([[0.0, -50.0], [f64::from(cells), -50.0]])).unwrap().into()
     }
 
     fn ball(radius: f64) -> Shape2 {
@@ -47,6 +68,25 @@ impl Dimension for DVec3 {
         Pose3::new([(); 4].map(|()| rng.f64() - 0.5), position).unwrap()
     }
 
+    fn tilted(tilt: f64, heading: f64, position: Self) -> Pose3 {
+        Pose3::new(DQuat::from_rotation_y(heading) * DQuat::from_rotation_z(tilt), position)
+            .unwrap()
+    }
+
+    fn sheet(cells: u32, height: impl Fn(f64, f64) -> f64) -> Shape3 {
+        let row = cells + 1;
+        let vertices = grid(row).map(|[x, z]| [x, height(x, z), z]);
+        let corners = (0..cells * cells).map(|cell| cell / cells * row + cell % cells);
+        let triangles =
+            corners.flat_map(|it| [[it, it + row, it + 1], [it + 1, it + row, it + row + 1]]);
+        Mesh::surface(vertices, triangles).unwrap().into()
+    }
+
+    fn terrain(cells: u32, height: impl Fn(f64, f64) -> f64) -> Shape3 {
+        let heights = grid(cells + 1).map(|[x, z]| height(x, z));
+        HeightField::new(heights, [cells as usize + 1; 2], [1.0, 1.0]).unwrap().into()
+    }
+
     fn ball(radius: f64) -> Shape3 {
         Shape3::sphere(radius).unwrap()
     }
@@ -68,6 +108,16 @@ impl Dimension for DVec3 {
         let make = if is_solid { Mesh::solid } else { Mesh::surface };
         make((0..8).map(corner), triangles).unwrap().into()
     }
+}
+
+/// The whole numbers below `side`, in pairs.
+pub fn grid(side: u32) -> impl Iterator<Item = [f64; 2]> {
+    (0..side * side).map(move |it| [it % side, it / side].map(f64::from))
+}
+
+/// Those of [`grid`] that differ in this dimension.
+pub fn floor_plan<V: Vector>(side: u32) -> impl Iterator<Item = [f64; 2]> {
+    grid(side).take(side.pow(V::DIM as u32 - 1) as usize)
 }
 
 /// In 2D, z is dropped.

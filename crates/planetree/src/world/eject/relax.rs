@@ -8,7 +8,10 @@ use super::{allowed_depth, at_most, distance_of, is_half_space, smaller_size};
 use crate::geometry::{greater, lesser};
 use crate::{ColliderId, Manifold, Vector};
 
-const ROUNDS: usize = 64;
+/// The rounds end once they have visited each collider this often, on average. A last small knot
+/// in a large crowd so gets many cheap ones.
+const VISITS: usize = 48;
+const MOST_ROUNDS: usize = 1024;
 const SWEEPS: usize = 32;
 /// Pushing too far at first carries a push through a crowd in fewer sweeps.
 const OVERSHOOT: f64 = 1.5;
@@ -57,7 +60,10 @@ pub fn push_apart<V: Vector, T>(
 ) -> Vec<ColliderId> {
     let mut round = Round::new(crowd.world.colliders.len());
     let (mut gap, mut left_out) = (0.0, Vec::<ColliderId>::new());
-    for number in 0..ROUNDS {
+    let mut visits_left = VISITS * (active.len() + 16);
+    for number in 0..MOST_ROUNDS {
+        let Some(left) = visits_left.checked_sub(active.len()) else { break };
+        visits_left = left;
         left_out.extend(active.iter().filter(|&&id| !round.gather(crowd, id, gap)));
         active.clear();
         if !round.bodies.iter().any(|body| body.penetrates) {

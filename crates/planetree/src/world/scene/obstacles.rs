@@ -4,7 +4,7 @@
 use std::ops::ControlFlow;
 
 use crate::world::Envelope;
-use crate::{Collider, ColliderId, Error, Posed, Ray, RayHit, Scene, ShapeHit, Vector};
+use crate::{Collider, ColliderId, Error, Pose, Posed, Ray, RayHit, Scene, ShapeHit, Vector};
 
 type Visit<'a, V> = &'a mut dyn FnMut(ColliderId, &Collider<V>) -> ControlFlow<()>;
 type Keep<'a, V> = &'a dyn Fn(ColliderId, &Collider<V>) -> bool;
@@ -27,6 +27,9 @@ pub trait Obstacles<V: Vector> {
 
     /// [`Scene::cast_ray`] on those that `keep` accepts.
     fn probe(&self, ray: Ray<V>, max_distance: f64, keep: Keep<'_, V>) -> Option<RayHit<V>>;
+
+    /// `None` if the collider is gone.
+    fn pose_of(&self, id: ColliderId) -> Option<Pose<V>>;
 }
 
 impl<'a, V: Vector, T, F: Fn(ColliderId, &T) -> bool> Scene<'a, V, T, F> {
@@ -59,5 +62,9 @@ impl<V: Vector, T, F: Fn(ColliderId, &T) -> bool> Obstacles<V> for Scene<'_, V, 
 
     fn probe(&self, ray: Ray<V>, max_distance: f64, keep: Keep<'_, V>) -> Option<RayHit<V>> {
         self.keeping(keep).cast_ray(ray, max_distance).map(|(_, hit)| hit)
+    }
+
+    fn pose_of(&self, id: ColliderId) -> Option<Pose<V>> {
+        self.world.pose(id).ok()
     }
 }
