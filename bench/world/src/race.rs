@@ -12,7 +12,7 @@ use crate::box3d::Box3d;
 use crate::contender::{Cast, Contender, Pair};
 use crate::ours::Ours;
 use crate::rapier::{in_2d, in_3d};
-use crate::scene::{Dimension, Ground, MARGIN, Scene};
+use crate::scene::{Dimension, Ground, HEAP, MARGIN, Scene};
 
 /// The share of contacts, or of casts, on which a peer must agree with planetree.
 const LEAST_AGREEMENT: f64 = 0.95;
@@ -63,8 +63,11 @@ pub fn line_up(scene: &Scene, with_peers: bool) -> Result<Vec<Entrant>> {
         };
         all.push(Entrant { name, recycles, contender });
     }
-    let ways = [("rapier", false), ("rapier on a box", true)];
-    for &(name, on_slab) in &ways[..if scene.ground == Ground::Flat { 2 } else { 1 }] {
+    let is_flat = scene.ground == Ground::Flat;
+    // Among 100,000 shapes, a half-space makes rapier's first step take about a minute.
+    let as_given = (!is_flat || scene.bodies.len() == HEAP).then_some(("rapier", false));
+    for (name, on_slab) in as_given.into_iter().chain(is_flat.then_some(("rapier on a box", true)))
+    {
         let contender: Box<dyn Contender> = match is_2d {
             true => Box::new(in_2d::Rapier::new(scene, on_slab)),
             false => Box::new(in_3d::Rapier::new(scene, on_slab)),
