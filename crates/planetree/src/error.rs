@@ -126,6 +126,9 @@ pub enum Error {
         /// What the matrix stands for.
         what: &'static str,
     },
+    /// A matrix given for a pose does more than turn and move.
+    #[error("a pose can only turn and move, but this matrix scales, shears or mirrors")]
+    NotRigid,
     /// An id names something that was removed, or that this tree never held.
     #[error("id {id} is stale: it was removed, or belongs elsewhere")]
     StaleId {

@@ -10,6 +10,7 @@ mod matrix;
 mod plane;
 mod pose;
 mod ray;
+mod rigid;
 mod space;
 #[cfg(feature = "serde")]
 pub(crate) mod stored;

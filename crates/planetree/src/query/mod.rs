@@ -1,5 +1,6 @@
 //! Queries on one or two shapes that have been put somewhere.
 
+mod batch;
 mod bounds;
 mod cast;
 mod concave;

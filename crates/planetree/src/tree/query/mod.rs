@@ -3,6 +3,7 @@
 mod batch;
 mod cast;
 mod nearest;
+mod neighbours;
 mod overlap;
 mod pairs;
 mod region;
