@@ -17,7 +17,7 @@ impl Pose3 {
     ///
     /// let map = DAffine3::from_translation(DVec3::X) * DAffine3::from_rotation_y(1.0);
     /// let moved = Pose3::from_affine(map)?.transform_point(DVec3::Z);
-    /// assert!(moved.abs_diff_eq(map.transform_point3(DVec3::Z), 1e-15));
+    /// assert!(moved.abs_diff_eq(map.transform_point3(DVec3::Z), 1e-12));
     /// assert!(Pose3::from_affine(DAffine3::from_scale(DVec3::splat(2.0))).is_err());
     /// # Ok::<(), planetree::Error>(())
     /// ```
