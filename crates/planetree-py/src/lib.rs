@@ -32,7 +32,7 @@ mod _native {
             Shape, Sphere, Triangle,
         },
         threads::{set_thread_count, thread_count},
-        world::World,
+        world::{Mover, World},
     };
 
     #[pymodule_init]

@@ -2,7 +2,7 @@
 
 - `Tree` and `BroadPhase` hold boxes that move, in 2D or 3D.
 - `separation`, `cast_rays`, `closest_points` and their kin ask about shapes at poses, in 3D.
-- `World` holds many shapes, finds their contacts and ejects them.
+- `World` holds many shapes, finds their contacts and ejects them. A `Mover` walks in one.
 
 Numbers are float64, in any unit. Touching counts as a hit. Bad input raises `ValueError`, or
 `KeyError` for an id, and changes nothing. The manual is docs/python.md in the repository.
@@ -20,6 +20,7 @@ from ._native import (
     HalfSpace,
     HeightField,
     Mesh,
+    Mover,
     Pose,
     Segment,
     Separation,
@@ -43,6 +44,7 @@ from ._results import (
     Contacts,
     Ejection,
     Events,
+    MoverHit,
     Poses,
     RayHit,
     ShapeHit,
@@ -65,6 +67,8 @@ __all__ = [
     "HalfSpace",
     "HeightField",
     "Mesh",
+    "Mover",
+    "MoverHit",
     "Pose",
     "Poses",
     "RayHit",

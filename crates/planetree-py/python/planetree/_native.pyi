@@ -13,6 +13,7 @@ from ._results import (
     Contacts,
     Ejection,
     Events,
+    MoverHit,
     Poses,
     RayHit,
     ShapeHit,
@@ -31,6 +32,7 @@ __all__ = [
     "HalfSpace",
     "HeightField",
     "Mesh",
+    "Mover",
     "Pose",
     "Segment",
     "Separation",
@@ -360,6 +362,39 @@ class World:
     ) -> Ints: ...
     def __len__(self) -> int: ...
     def __contains__(self, id: object, /) -> bool: ...
+
+@final
+class Mover:
+    pose: Pose
+    shape: Shape
+    def __new__(
+        cls,
+        shape: Shape,
+        pose: Pose | None = None,
+        *,
+        up: ArrayLike | None = None,
+        max_slope: float | None = None,
+        step_height: float | None = None,
+        snap_distance: float | None = None,
+        skin: float | None = None,
+    ) -> Self: ...
+    def move_and_slide(
+        self,
+        world: World,
+        displacement: ArrayLike,
+        *,
+        layers: int | None = None,
+        without: SupportsIndex | None = None,
+    ) -> Floats: ...
+    def clip_velocity(self, velocity: ArrayLike) -> Floats: ...
+    @property
+    def is_grounded(self) -> bool: ...
+    @property
+    def is_crushed(self) -> bool: ...
+    @property
+    def ground(self) -> MoverHit | None: ...
+    @property
+    def hits(self) -> list[MoverHit]: ...
 
 def thread_count() -> int: ...
 def set_thread_count(count: int) -> None: ...

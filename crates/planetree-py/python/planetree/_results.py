@@ -1,7 +1,7 @@
 """What queries return. The native module gives each class its fields in the order written here."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -122,3 +122,14 @@ class Ejection:
     def is_clear(self) -> bool:
         """Whether nothing penetrates any more."""
         return len(self.stuck) == 0 and len(self.unfinished) == 0
+
+
+@dataclass(eq=False)
+class MoverHit:
+    """Something that a `Mover` ran into, was pushed by, or stands on."""
+
+    id: int
+    point: Floats
+    normal: Floats
+    """From the surface toward the mover."""
+    surface: Literal["floor", "wall", "ceiling"]
