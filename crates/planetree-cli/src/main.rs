@@ -2,6 +2,9 @@
 
 mod balance;
 mod check;
+mod eject;
+mod meter;
+mod options;
 mod output;
 mod report;
 
@@ -9,9 +12,15 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-/// Finds what overlaps in scene files.
+const EXAMPLES: &str = "\
+Examples:
+  planetree check level.glb --half-space 0,1,0,0 --picture faults.png
+  planetree eject level.glb -o mended.glb --half-space 0,1,0,0 --fixed 'wall*'
+  planetree balance level.glb";
+
+/// Finds what overlaps in scene files, draws it, and moves it apart
 #[derive(Parser)]
-#[command(name = "planetree", version)]
+#[command(name = "planetree", version, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -20,12 +29,14 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Check(check::Args),
+    Eject(eject::Args),
     Balance(balance::Args),
 }
 
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Check(args) => check::run(&args),
+        Command::Eject(args) => eject::run(&args),
         Command::Balance(args) => balance::run(&args),
     };
     outcome.unwrap_or_else(|error| {

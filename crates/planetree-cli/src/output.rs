@@ -7,11 +7,19 @@ use std::path::PathBuf;
 use anyhow::Context;
 use planetree_scene::{Printable, Scene};
 
+use crate::meter::Meter;
+
 /// Reads the files and shows their warnings.
 pub fn read_scene(files: &[PathBuf]) -> anyhow::Result<Scene> {
+    let meter = Meter::new("reading");
     let scene = Scene::read_all(files)?;
-    scene.warnings().iter().for_each(|warning| report("warning", warning));
+    drop(meter);
+    show_warnings(&scene);
     Ok(scene)
+}
+
+pub fn show_warnings(scene: &Scene) {
+    scene.warnings().iter().for_each(|warning| report("warning", warning));
 }
 
 /// Writes to standard output. A reader that leaves early, as `head` does, is not an error.

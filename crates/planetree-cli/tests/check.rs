@@ -1,23 +1,15 @@
 //! `planetree check`, run as a user runs it.
 
-use std::process::{Command, Stdio};
+mod common;
 
+use std::process::Stdio;
+
+use common::*;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
-
-fn command(folder: impl AsRef<std::path::Path>, arguments: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_planetree"));
-    command.current_dir(folder).arg("check").args(arguments);
-    command
-}
-
-/// The exit code, standard output and standard error.
 fn run(folder: impl AsRef<std::path::Path>, arguments: &[&str]) -> (i32, String, String) {
-    let output = command(folder, arguments).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+    outcome(planetree(folder, "check", arguments))
 }
 
 fn run_json(folder: &TempDir, arguments: &[&str]) -> (i32, Value) {
@@ -25,25 +17,30 @@ fn run_json(folder: &TempDir, arguments: &[&str]) -> (i32, Value) {
     (code, serde_json::from_str(&out).unwrap())
 }
 
-fn folder_with(files: &[(&str, &str)]) -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    for (name, contents) in files {
-        std::fs::write(folder.path().join(name), contents).unwrap();
-    }
-    folder
+#[test]
+fn the_sample_prints_what_the_manual_shows() {
+    let (code, out, errors) = run(ROOT, &["samples/storeroom.obj", "--half-space", "0,1,0,0"]);
+    assert_eq!((code, errors.as_str()), (1, ""));
+    assert!(out.contains("depth 0.1        #1 crate and #2 toolbox"), "{out}");
+    assert_in_manual(&out);
+    let (_, from_list, _) = run(ROOT, &["samples/storeroom.csv", "--half-space", "0,1,0,0"]);
+    assert!(from_list.lines().skip(2).eq(out.lines().skip(2)));
 }
 
 #[test]
-fn the_sample_prints_what_the_manual_shows() {
-    let (code, out, errors) =
-        run(ROOT, &["samples/storeroom.obj", "--boxes", "--half-space", "0,1,0,0"]);
-    assert_eq!((code, errors.as_str()), (1, ""));
-    assert!(out.contains("depth 0.1        #1 crate and #2 toolbox"), "{out}");
-    let manual = std::fs::read_to_string(format!("{ROOT}/docs/command-line.md")).unwrap();
-    assert!(manual.replace("\r\n", "\n").contains(&out), "{out}");
-    let (_, from_list, _) =
-        run(ROOT, &["samples/storeroom.csv", "--boxes", "--half-space", "0,1,0,0"]);
-    assert!(from_list.lines().skip(1).eq(out.lines().skip(1)));
+fn patterns_and_a_clearance_shape_the_report() {
+    let options =
+        "--json --ignore tool* --ignore #5 --ignore ghost --surface shelf --clearance 0.9";
+    let arguments: Vec<_> =
+        ["samples/storeroom.obj"].into_iter().chain(options.split(' ')).collect();
+    let (code, out, errors) = run(ROOT, &arguments);
+    assert_eq!((code, errors.as_str()), (0, "warning: --ignore \"ghost\" matches no object\n"));
+    let report: Value = serde_json::from_str(&out).unwrap();
+    assert_eq!((&report["objects"], &report["counts"]["solids"]), (&json!(4), &json!(3)));
+    assert_eq!(report["surfaces"][0]["index"], 4);
+    let [close] = &report["close"].as_array().unwrap()[..] else { panic!("{out}") };
+    assert_eq!([&close["a"]["name"], &close["b"]["name"]], ["pallet", "barrel"]);
+    assert!((close["distance"].as_f64().unwrap() - 0.8).abs() < 1e-6);
 }
 
 #[test]
@@ -61,6 +58,7 @@ fn json_says_which_file_each_object_is_from() {
         "objects": 3,
         "triangles": 1,
         "bounds": { "min": [0.0, 0.0, 0.0], "max": [3.0, 3.0, 2.0] },
+        "tolerance": 0.0,
         "tree": { "height": 1 },
         "half_spaces": [
             { "coefficients": [-1.0, 0.0, 0.0, -3.0], "description": "solid where x >= 3" },
@@ -106,7 +104,10 @@ fn errors_exit_2_and_print_no_report() {
     let files = [("3d.txt", "0 0 0 1 1 1"), ("2d.txt", "0 0 1 1"), ("bad.txt", "0 0 1 1\n0 0 1 x")];
     let folder = folder_with(&files);
     for (arguments, cause) in [
-        ("3d.txt", "add --boxes"),
+        ("3d.txt --tolerance -1", "the tolerance must be from 0"),
+        ("3d.txt --clearance NaN", "the clearance must be from 0"),
+        ("3d.txt --picture 3d.txt", "must end in .png"),
+        ("3d.txt --picture gone/a.png", "gone/a.png: cannot write the file"),
         ("bad.txt --boxes", "error: bad.txt:2: max y is \"x\", not a number"),
         ("gone.obj --boxes", "error: gone.obj: cannot read the file"),
         ("3d.txt 2d.txt --boxes", "2d.txt: the file is 2D, but those before it are 3D"),
@@ -137,7 +138,7 @@ fn names_cannot_control_the_terminal() {
 fn a_closed_pipe_ends_quietly_with_the_verdict() {
     let folder = folder_with(&[("same.txt", &"0 0 1 1\n".repeat(500))]);
     for format in ["--json", "--limit=all"] {
-        let mut command = command(&folder, &["same.txt", "--boxes", format]);
+        let mut command = planetree(&folder, "check", &["same.txt", "--boxes", format]);
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         drop(child.stdout.take());
         let output = child.wait_with_output().unwrap();

@@ -18,3 +18,9 @@ pub const MAX_SPARSE_ONLY_ELEMENTS: u64 = 10_000_000;
 
 /// Pairs of boxes that overlap. Each takes time to count, even if it is not listed.
 pub const MAX_PAIRS: u64 = 1_000_000_000;
+
+/// Pairs whose boxes overlap and whose triangles have to be tested.
+pub const MAX_MESH_PAIRS: u64 = 10_000_000;
+
+/// Triangles in the scaled, sheared or mirrored copies of meshes that are held at once.
+pub const MAX_STRETCHED_TRIANGLES: u64 = 20_000_000;

@@ -7,8 +7,6 @@ pub struct Mesh {
     /// before asking which triangles are neighbours.
     pub vertices: Vec<DVec3>,
     /// Indices into `vertices`, in the file's order and winding, those of zero area included.
-    ///
-    /// A polygon becomes a fan, which has the right bounds but overshoots a concave outline.
     pub triangles: Vec<[u32; 3]>,
 }
 

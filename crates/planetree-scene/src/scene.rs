@@ -5,8 +5,8 @@ use planetree::{Aabb2, Aabb3};
 
 use crate::diagnostic::Fault;
 use crate::limits::MAX_OBJECTS;
-use crate::read::read_file;
-use crate::{Diagnostic, Instance, Mesh};
+use crate::read::{parse, read_file};
+use crate::{Diagnostic, Instance, Mesh, Pattern};
 
 /// The objects of one or more files, in the order of the files and then by index.
 #[derive(Clone, Debug, Default)]
@@ -64,14 +64,23 @@ impl Scene {
     pub fn read_all(paths: impl IntoIterator<Item: AsRef<Path>>) -> Result<Self, Diagnostic> {
         let mut scene = Self::default();
         for path in paths {
-            scene.add_file(path.as_ref()).map_err(|fault| fault.in_file(path.as_ref()))?;
+            let path = path.as_ref();
+            let added = read_file(path).and_then(|bytes| scene.add_file(path, &bytes));
+            added.map_err(|fault| fault.in_file(path))?;
         }
         Ok(scene)
     }
 
-    fn add_file(&mut self, path: &Path) -> Result<(), Fault> {
+    /// The scene that a file at `path` would be, if it held `bytes`.
+    pub(crate) fn from_bytes(path: &Path, bytes: &[u8]) -> Result<Self, Diagnostic> {
+        let mut scene = Self::default();
+        scene.add_file(path, bytes).map_err(|fault| fault.in_file(path))?;
+        Ok(scene)
+    }
+
+    fn add_file(&mut self, path: &Path, bytes: &[u8]) -> Result<(), Fault> {
         let mut warnings = Vec::new();
-        let contents = read_file(path, &mut warnings)?;
+        let contents = parse(path, bytes, &mut warnings)?;
         if contents.objects.is_empty() {
             warnings.push("the file holds no objects".into());
         }
@@ -79,6 +88,24 @@ impl Scene {
         self.files.push(path.to_owned());
         self.warnings.extend(warnings.into_iter().map(|warning| warning.in_file(path)));
         Ok(())
+    }
+
+    /// Leaves out the objects that any of the patterns picks. The others keep their `index`.
+    pub fn ignore(&mut self, patterns: &[Pattern]) {
+        fn retain<T>(items: &mut Vec<T>, stays: &[bool]) {
+            let mut stays = stays.iter();
+            items.retain(|_| stays.next() == Some(&true));
+        }
+        if patterns.is_empty() {
+            return;
+        }
+        let stays: Vec<_> =
+            self.objects().iter().map(|object| !Pattern::any_matches(patterns, object)).collect();
+        retain(&mut self.contents.objects, &stays);
+        match &mut self.contents.boxes {
+            Boxes::D2(boxes) => retain(boxes, &stays),
+            Boxes::D3(boxes) => retain(boxes, &stays),
+        }
     }
 
     /// The paths, as they were given.

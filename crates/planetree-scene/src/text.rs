@@ -59,3 +59,26 @@ impl fmt::Display for Printable<'_> {
         })
     }
 }
+
+/// Where `part`, a slice of `text`, starts in it.
+pub(crate) fn offset_in(text: &str, part: &str) -> usize {
+    part.as_ptr().addr() - text.as_ptr().addr()
+}
+
+/// Finds, one after the other, the words that a reader copied out of a text.
+pub(crate) struct Finder<'a>(&'a str);
+
+impl<'a> Finder<'a> {
+    /// Starts at the end of `part`, a slice of `text`.
+    pub fn after(text: &'a str, part: &str) -> Self {
+        Self(&text[offset_in(text, part) + part.len()..])
+    }
+
+    /// The next `word`, as a slice of the text. It is empty if there is none.
+    pub fn find(&mut self, word: &str) -> &'a str {
+        let (start, length) = self.0.find(word).map_or((0, 0), |start| (start, word.len()));
+        let found;
+        (found, self.0) = self.0[start..].split_at(length);
+        found
+    }
+}

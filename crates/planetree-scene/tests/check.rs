@@ -5,9 +5,9 @@ mod common;
 use std::fmt::Write;
 
 use common::*;
-use planetree_scene::{BoxCheck, CheckError, Overlap, Reach, Region, Scene, check_boxes};
+use planetree_scene::{Check, CheckError, Overlap, Reach, Region, Scene};
 
-fn check(rows: &str, half_spaces: &[&str]) -> BoxCheck {
+fn check(rows: &str, half_spaces: &[&str]) -> Check {
     let regions: Vec<Region> = half_spaces.iter().map(|text| text.parse().unwrap()).collect();
     check_boxes(&read("boxes.txt", rows), &regions, usize::MAX).unwrap()
 }

@@ -1,8 +1,11 @@
 //! The valid and broken files of Debian's `assimp-testmodels` package.
 
+mod common;
+
 use std::path::{Path, PathBuf};
 
-use planetree_scene::{Scene, check_boxes};
+use common::*;
+use planetree_scene::{CheckOptions, Scene};
 
 /// The package's folder. Without it these tests are skipped, except in CI.
 fn models() -> Option<&'static Path> {
@@ -44,7 +47,7 @@ fn every_file_loads_or_is_refused_for_its_own_fault() {
     let (mut checked, mut surprises) = (0, Vec::new());
     for path in files_below(models) {
         // Files in other formats go to the box list reader, and must not make it panic.
-        let outcome = Scene::read(&path).map(|scene| check_boxes(&scene, &[], 10).unwrap());
+        let outcome = Scene::read(&path).map(|scene| check_triangles(&scene, &Default::default()));
         let name = path.to_string_lossy();
         if [".gltf", ".glb", ".obj", ".stl"].iter().any(|end| name.to_lowercase().ends_with(end)) {
             checked += 1;
@@ -82,4 +85,14 @@ fn text_and_binary_stl_give_the_same_spider() {
     assert_eq!((text.len(), binary.len()), (3 * 1368, 3 * 1368));
     // The text has six decimals.
     assert!(text.iter().zip(binary).all(|(text, binary)| text.abs_diff_eq(binary, 1e-6)));
+}
+
+#[test]
+fn the_engine_has_the_pairs_that_fcl_finds() {
+    let Some(models) = models() else { return };
+    let path = models.join("glTF2/2CylinderEngine-glTF-Binary/2CylinderEngine.glb");
+    let options = CheckOptions { tolerance: Some(0.0), ..with_half_spaces(&["0,1,0,-100"]) };
+    let found = check_triangles(&Scene::read(path).unwrap(), &options);
+    assert_eq!((found.pairs.total + found.touching.total, found.in_half_space.total), (80, 7));
+    assert!((found.in_half_space.listed[0].depth - 80.9716).abs() < 5e-5);
 }

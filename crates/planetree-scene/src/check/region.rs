@@ -2,9 +2,9 @@
 
 use std::str::FromStr;
 
-use planetree::{Aabb, HalfSpace, HalfSpace2, HalfSpace3, Vector};
+use planetree::{Aabb, Error, HalfSpace, HalfSpace2, HalfSpace3, Vector};
 
-use super::CheckError;
+use crate::CheckError;
 use crate::text::quoted;
 
 /// The solid `Ax + By + Cz <= D`, or `Ax + By <= D`, with its coefficients as they were given.
@@ -38,7 +38,14 @@ impl Region {
         &self.description
     }
 
-    pub(super) fn in_space<V: Vector>(&self) -> Result<ExactHalfSpace<V>, CheckError> {
+    /// A 2D region reaches along all of z.
+    pub(crate) fn in_3d(&self) -> Result<HalfSpace3, Error> {
+        let last = self.coefficients.len() - 1;
+        let normal = [0, 1, 2].map(|axis| if axis < last { self.coefficients[axis] } else { 0.0 });
+        HalfSpace3::new(normal, self.coefficients[last])
+    }
+
+    pub(crate) fn in_space<V: Vector>(&self) -> Result<ExactHalfSpace<V>, CheckError> {
         if self.coefficients.len() != V::DIM + 1 {
             return Err(CheckError::WrongDimensions {
                 scene: V::DIM,
@@ -72,17 +79,18 @@ impl FromStr for Region {
     }
 }
 
-pub(super) struct ExactHalfSpace<V> {
+pub(crate) struct ExactHalfSpace<V> {
     normal: V,
     offset: f64,
-    rounded: HalfSpace<V>,
+    pub rounded: HalfSpace<V>,
 }
 
 impl<V: Vector> ExactHalfSpace<V> {
-    /// The rounded half-space, grown so that it misses no box in `bounds` that the exact one hits.
-    pub fn enclosing(&self, bounds: Aabb<V>) -> Result<HalfSpace<V>, planetree::Error> {
+    /// The rounded half-space, grown so that it misses no box in `bounds` that is within `margin`
+    /// of the exact one.
+    pub fn enclosing(&self, bounds: Aabb<V>, margin: f64) -> Result<HalfSpace<V>, Error> {
         let reach = bounds.min().max_abs().max(bounds.max().max_abs());
-        let offset = self.rounded.offset();
+        let offset = self.rounded.offset() + margin;
         HalfSpace::new(self.rounded.normal(), offset + 64.0 * f64::EPSILON * (offset.abs() + reach))
     }
 

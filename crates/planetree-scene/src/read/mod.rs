@@ -1,9 +1,9 @@
 //! One reader for each format. Each returns the file's objects and adds to a list of warnings.
 
-mod box_list;
-mod gltf;
-mod obj;
-mod stl;
+pub(crate) mod box_list;
+pub(crate) mod gltf;
+pub(crate) mod obj;
+pub(crate) mod stl;
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -17,20 +17,56 @@ use crate::limits::MAX_FILE_BYTES;
 use crate::scene::Contents;
 use crate::text::{decode, quoted};
 
-pub(crate) fn read_file(path: &Path, warnings: &mut Vec<Fault>) -> Result<Contents, Fault> {
-    let bytes = read_bytes(path).map_err(|error| format!("cannot read the file: {error}"))?;
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Format {
+    Gltf,
+    Obj,
+    Stl,
+    BoxList,
+}
+
+impl Format {
+    pub fn of(path: &Path) -> Self {
+        match extension(path).as_str() {
+            "gltf" | "glb" => Self::Gltf,
+            "obj" => Self::Obj,
+            "stl" => Self::Stl,
+            _ => Self::BoxList,
+        }
+    }
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Fault> {
+    Ok(read_bytes(path).map_err(|error| format!("cannot read the file: {error}"))?)
+}
+
+/// The path gives the format, and the folder in which other files are looked for.
+pub(crate) fn parse(
+    path: &Path,
+    bytes: &[u8],
+    warnings: &mut Vec<Fault>,
+) -> Result<Contents, Fault> {
     if bytes.is_empty() {
         return Err("the file is empty".into());
     }
-    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    match extension.as_str() {
-        "gltf" | "glb" => gltf::read(&bytes, path, warnings),
-        "obj" => obj::read(&decode(&bytes), warnings),
-        "stl" => stl::read(&bytes),
-        "csv" | "tsv" | "txt" => box_list::read(&decode(&bytes), warnings),
-        _ => box_list::read(&decode(&bytes), warnings).map_err(|fault| {
-            fault.with_hint("read as a box list, as the name ends in none of .gltf .glb .obj .stl")
-        }),
+    match Format::of(path) {
+        Format::Gltf => gltf::read(bytes, path, warnings),
+        Format::Obj => obj::read(&decode(bytes), warnings),
+        Format::Stl => stl::read(bytes),
+        Format::BoxList => {
+            box_list::read(&decode(bytes), warnings).map_err(|fault| {
+                match extension(path).as_str() {
+                    "csv" | "tsv" | "txt" => fault,
+                    _ => fault.with_hint(
+                        "read as a box list, as the name ends in none of .gltf .glb .obj .stl",
+                    ),
+                }
+            })
+        }
     }
 }
 

@@ -23,8 +23,7 @@ const IRRELEVANT: &str = "vt vn vp s g mg usemtl mtllib usemap maplib bevel c_in
 const FACES_AT_A_TIME: usize = 1 << 17;
 
 pub(super) fn read(text: &str, warnings: &mut Vec<Fault>) -> Result<Contents, Fault> {
-    let has_objects = numbered_lines(text).any(|(_, line)| split_keyword(line).0 == "o");
-    let mut feed = Feed::new(statements(text), if has_objects { "o" } else { "g" });
+    let mut feed = Feed::new(statements(text), Objects::new(text));
     let no_materials = |_: &_| Ok(Default::default());
     let loaded = tobj::load_obj_buf(&mut feed, &tobj::LoadOptions::default(), no_materials);
     let explain = |error: String| first_fault(text).unwrap_or_else(|| error.into());
@@ -37,7 +36,8 @@ pub(super) fn read(text: &str, warnings: &mut Vec<Fault>) -> Result<Contents, Fa
     }
     warnings.extend(feed.first_unknown);
 
-    let mut meshes: Vec<_> = feed.names.iter().map(|&name| (name, Mesh::default())).collect();
+    let mut meshes: Vec<_> =
+        feed.objects.names.iter().map(|&name| (name, Mesh::default())).collect();
     for model in models {
         // The feed names each object by its number. What comes before the first has no name.
         let number: usize = model.name.parse().unwrap_or(0);
@@ -58,18 +58,60 @@ fn append(mesh: &mut Mesh, mut part: tobj::Mesh) {
     for arity in part.face_arities {
         let corners;
         (corners, rest) = rest.split_at(arity as usize);
-        mesh.push_fan(corners);
+        mesh.push_polygon(corners);
     }
 }
 
-struct Statement<'a> {
+pub(crate) struct Statement<'a> {
     line: usize,
-    keyword: &'a str,
-    arguments: Cow<'a, str>,
+    pub keyword: &'a str,
+    pub arguments: Cow<'a, str>,
+}
+
+impl Statement<'_> {
+    /// Whether it is a face, a line or points.
+    pub fn is_element(&self) -> bool {
+        matches!(self.keyword, "f" | "l" | "p")
+    }
+}
+
+/// Follows which object the statements belong to. What comes before the first is number 0.
+pub(crate) struct Objects<'a> {
+    keyword: &'static str,
+    group_numbers: HashMap<&'a str, usize>,
+    pub names: Vec<&'a str>,
+    pub current: usize,
+}
+
+impl<'a> Objects<'a> {
+    pub fn new(text: &str) -> Self {
+        let has_objects = numbered_lines(text).any(|(_, line)| split_keyword(line).0 == "o");
+        let keyword = if has_objects { "o" } else { "g" };
+        Self { keyword, group_numbers: HashMap::new(), names: vec![""], current: 0 }
+    }
+
+    /// Returns whether the statement names an object. A group that is named again goes on; a
+    /// second object of the same name is another object.
+    pub fn follow(&mut self, statement: &Statement<'a>) -> bool {
+        let (true, &Cow::Borrowed(name)) =
+            (statement.keyword == self.keyword, &statement.arguments)
+        else {
+            return false;
+        };
+        let fresh = self.names.len();
+        self.current = match self.keyword {
+            "g" => *self.group_numbers.entry(name).or_insert(fresh),
+            _ => fresh,
+        };
+        if self.current == fresh {
+            self.names.push(name);
+        }
+        true
+    }
 }
 
 /// The file without blank lines and comments, and with continued lines joined.
-fn statements(text: &str) -> impl Iterator<Item = Statement<'_>> {
+pub(crate) fn statements(text: &str) -> impl Iterator<Item = Statement<'_>> {
     let mut lines = numbered_lines(text);
     std::iter::from_fn(move || {
         let (line, (keyword, rest)) = lines
@@ -98,10 +140,7 @@ fn without_comment(text: &str) -> &str {
 /// The statements that `tobj` needs, as a stream.
 struct Feed<'a, I> {
     statements: I,
-    object_keyword: &'static str,
-    names: Vec<&'a str>,
-    group_numbers: HashMap<&'a str, usize>,
-    current_object: usize,
+    objects: Objects<'a>,
     vertex_count: usize,
     face_count: usize,
     has_elements: bool,
@@ -111,13 +150,10 @@ struct Feed<'a, I> {
 }
 
 impl<'a, I: Iterator<Item = Statement<'a>>> Feed<'a, I> {
-    fn new(statements: I, object_keyword: &'static str) -> Self {
+    fn new(statements: I, objects: Objects<'a>) -> Self {
         Self {
             statements,
-            object_keyword,
-            names: vec![""],
-            group_numbers: HashMap::new(),
-            current_object: 0,
+            objects,
             vertex_count: 0,
             face_count: 0,
             has_elements: false,
@@ -143,10 +179,13 @@ impl<'a, I: Iterator<Item = Statement<'a>>> Feed<'a, I> {
     }
 
     fn translate(&mut self, statement: Statement<'a>, out: &mut Vec<u8>) -> io::Result<()> {
+        if self.objects.follow(&statement) {
+            return writeln!(out, "o {}", self.objects.current);
+        }
+        self.has_elements |= statement.is_element();
         let Statement { line, keyword, arguments } = statement;
-        self.has_elements |= matches!(keyword, "f" | "l" | "p");
-        match (keyword, &arguments) {
-            ("v", _) => {
+        match keyword {
+            "v" => {
                 self.vertex_count += 1;
                 // A weight or a colour may follow the position.
                 out.push(b'v');
@@ -156,29 +195,25 @@ impl<'a, I: Iterator<Item = Statement<'a>>> Feed<'a, I> {
                 }
                 out.push(b'\n');
             }
-            ("f" | "l" | "p", _) if arguments.trim().is_empty() => {
+            "f" | "l" | "p" if arguments.trim().is_empty() => {
                 self.refusal = Some(Fault::at(line, format!("\"{keyword}\" lists no vertices")));
             }
-            ("f", _) => {
+            "f" => {
                 out.extend_from_slice(b"f ");
                 out.extend_from_slice(arguments.as_bytes());
                 out.push(b'\n');
                 self.face_count += 1;
                 if self.face_count.is_multiple_of(FACES_AT_A_TIME) {
-                    writeln!(out, "o {}", self.current_object)?;
+                    writeln!(out, "o {}", self.objects.current)?;
                 }
             }
             // As faces of one corner, these count towards the box and give no triangle.
-            ("l" | "p", _) => {
+            "l" | "p" => {
                 arguments.split_whitespace().try_for_each(|vertex| writeln!(out, "f {vertex}"))?;
             }
-            ("curv" | "surf", _) => {
+            "curv" | "surf" => {
                 let cause = "free-form curves and surfaces are not supported; export polygons";
                 self.refusal = Some(Fault::at(line, cause));
-            }
-            (_, &Cow::Borrowed(name)) if keyword == self.object_keyword => {
-                self.current_object = self.start_object(name);
-                writeln!(out, "o {}", self.current_object)?;
             }
             _ if self.first_unknown.is_some() || IRRELEVANT.split(' ').any(|k| k == keyword) => {}
             _ => {
@@ -187,19 +222,6 @@ impl<'a, I: Iterator<Item = Statement<'a>>> Feed<'a, I> {
             }
         }
         Ok(())
-    }
-
-    /// A group that is named again goes on; a second object of the same name is another object.
-    fn start_object(&mut self, name: &'a str) -> usize {
-        let fresh = self.names.len();
-        let number = match self.object_keyword {
-            "g" => *self.group_numbers.entry(name).or_insert(fresh),
-            _ => fresh,
-        };
-        if number == fresh {
-            self.names.push(name);
-        }
-        number
     }
 }
 

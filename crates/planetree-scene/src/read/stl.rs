@@ -13,20 +13,25 @@ use crate::scene::Contents;
 use crate::text::{decode, numbered_lines, quoted, split_keyword};
 
 /// 80 bytes of free text, then the number of triangles.
-const HEADER_BYTES: usize = 84;
+pub(crate) const HEADER_BYTES: usize = 84;
 /// A normal and three corners of 12 bytes each, then two spare bytes.
-const TRIANGLE_BYTES: usize = 50;
+pub(crate) const TRIANGLE_BYTES: usize = 50;
 
 pub(super) fn read(bytes: &[u8]) -> Result<Contents, Fault> {
     let text;
-    let solids = match bytes.split_first_chunk::<HEADER_BYTES>() {
-        Some((header, body)) if is_binary(header, bytes) => vec![("", read_binary(header, body)?)],
-        _ => {
+    let solids = match split_binary(bytes) {
+        Some((header, body)) => vec![("", read_binary(header, body)?)],
+        None => {
             text = decode(bytes);
             read_text(&text)?
         }
     };
     Ok(Contents::from_meshes(solids).map_err(|error| error.to_string())?)
+}
+
+/// The header and the body, if the file is binary.
+pub(crate) fn split_binary(bytes: &[u8]) -> Option<(&[u8; HEADER_BYTES], &[u8])> {
+    bytes.split_first_chunk().filter(|(header, _)| is_binary(header, bytes))
 }
 
 fn claimed_triangles(header: &[u8; HEADER_BYTES]) -> u64 {

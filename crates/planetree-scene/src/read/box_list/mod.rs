@@ -2,7 +2,7 @@
 
 mod columns;
 mod layout;
-mod numbers;
+pub(crate) mod numbers;
 mod rows;
 
 use planetree::{Aabb, Vector};
@@ -14,7 +14,7 @@ use self::rows::{SPACES, Splitter};
 use crate::diagnostic::Fault;
 use crate::limits::MAX_OBJECTS;
 use crate::scene::Contents;
-use crate::text::quoted;
+use crate::text::{Finder, numbered_lines, quoted};
 use crate::{Boxes, Object};
 
 pub(super) fn read(text: &str, warnings: &mut Vec<Fault>) -> Result<Contents, Fault> {
@@ -28,6 +28,29 @@ pub(super) fn read(text: &str, warnings: &mut Vec<Fault>) -> Result<Contents, Fa
         2 => read_rows(layout, Boxes::D2, warnings),
         _ => read_rows(layout, Boxes::D3, warnings),
     }
+}
+
+/// Visits the row, the axis and the slice of `text` of every bound. Returns the separator.
+pub(crate) fn for_each_bound<'a>(
+    text: &'a str,
+    mut visit: impl FnMut(usize, usize, &'a str),
+) -> Result<u8, Fault> {
+    let Layout { mut splitter, columns, body } = layout::find(text, &mut Vec::new())?;
+    let (mut lines, mut row) = (numbered_lines(text), 0);
+    let on_row = |line, cells: &[&str]| {
+        let (_, start) = lines.find(|it| it.0 == line).ok_or("the row is gone")?;
+        let mut finder = Finder::after(text, &start[..0]);
+        for (at, cell) in cells.iter().enumerate() {
+            // A cell has lost its quotes and perhaps its tabs, but all between them is as it was.
+            let place = cell.split(['"', ' ']).fold("", |_, word| finder.find(word));
+            let axes = columns.bounds.iter().filter_map(|it| it.iter().position(|&it| it == at));
+            axes.for_each(|axis| visit(row, axis, place));
+        }
+        row += 1;
+        Ok(())
+    };
+    splitter.for_each_row(body, |_, _| {}, on_row)?;
+    Ok(splitter.separator())
 }
 
 fn read_rows<V: Vector>(

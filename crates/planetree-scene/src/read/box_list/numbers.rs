@@ -4,7 +4,7 @@ use crate::diagnostic::Fault;
 use crate::text::quoted;
 
 /// The value of a cell, if it is a number in either style.
-pub(super) fn parse(cell: &str) -> Option<f64> {
+pub(crate) fn parse(cell: &str) -> Option<f64> {
     cell.parse().ok().or_else(|| {
         // "1," is a cell that was split at the wrong place.
         let pointed = (!cell.ends_with(',')).then(|| cell.replace(',', "."))?;
@@ -13,7 +13,7 @@ pub(super) fn parse(cell: &str) -> Option<f64> {
 }
 
 /// Whether the comma could as well separate thousands, as in 12,345.
-fn may_be_thousands(cell: &str) -> bool {
+pub(crate) fn may_be_thousands(cell: &str) -> bool {
     cell.trim_start_matches(['-', '+', '−']).split_once(',').is_some_and(|(whole, fraction)| {
         (1..=3).contains(&whole.len())
             && !whole.starts_with('0')

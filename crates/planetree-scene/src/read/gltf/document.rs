@@ -19,7 +19,7 @@ const HARMLESS_EXTENSIONS: [&str; 7] =
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub(super) struct Document {
+pub(crate) struct Document {
     asset: Asset,
     extensions_required: Vec<String>,
     pub scene: Option<usize>,
@@ -40,13 +40,13 @@ struct Asset {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Scene {
+pub(crate) struct Scene {
     pub nodes: Vec<usize>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Node {
+pub(crate) struct Node {
     pub name: Option<String>,
     pub children: Vec<usize>,
     pub mesh: Option<usize>,
@@ -60,7 +60,7 @@ pub(super) struct Node {
 }
 
 #[derive(Default, Deserialize)]
-pub(super) struct NodeExtensions {
+pub(crate) struct NodeExtensions {
     #[serde(rename = "EXT_mesh_gpu_instancing")]
     pub gpu_instancing: Option<IgnoredAny>,
 }
@@ -68,7 +68,7 @@ pub(super) struct NodeExtensions {
 /// Only a GLB file can have one.
 type BinaryChunk<'a> = Option<Cow<'a, [u8]>>;
 
-pub(super) fn parse(bytes: &[u8]) -> Result<(Document, BinaryChunk<'_>), Fault> {
+pub(crate) fn parse(bytes: &[u8]) -> Result<(Document, BinaryChunk<'_>), Fault> {
     if !bytes.starts_with(b"glTF") {
         return Ok((parse_json(&decode(bytes))?, None));
     }

@@ -2,9 +2,9 @@
 
 mod accessor;
 mod buffers;
-mod document;
+pub(crate) mod document;
 mod meshes;
-mod nodes;
+pub(crate) mod nodes;
 
 use std::collections::HashMap;
 use std::path::Path;

@@ -7,7 +7,7 @@ use super::document::{Document, Node, item};
 /// The world transform of each node, or `None` if it is not in the scene.
 ///
 /// The scene is the default one, else the first. A file with no scene shows all its nodes.
-pub(super) fn world_transforms(document: &Document) -> Result<Vec<Option<DAffine3>>, String> {
+pub(crate) fn world_transforms(document: &Document) -> Result<Vec<Option<DAffine3>>, String> {
     let nodes = &document.nodes;
     let parents = parents(nodes)?;
     let mut roots: Vec<_> = (0..nodes.len()).filter(|&node| parents[node].is_none()).collect();
@@ -32,7 +32,7 @@ pub(super) fn world_transforms(document: &Document) -> Result<Vec<Option<DAffine
     Ok(world)
 }
 
-fn parents(nodes: &[Node]) -> Result<Vec<Option<usize>>, String> {
+pub(crate) fn parents(nodes: &[Node]) -> Result<Vec<Option<usize>>, String> {
     let mut parents = vec![None; nodes.len()];
     for (parent, node) in nodes.iter().enumerate() {
         for &child in &node.children {
