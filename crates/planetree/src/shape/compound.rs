@@ -44,7 +44,7 @@ impl<V: Vector> Compound<V> {
             boxes.push(aabb);
         }
         let frame = frame.expect("there is a child");
-        let tree = PartTree::new(frame.center(), boxes.into_iter());
+        let tree = PartTree::of_boxes(boxes.len(), |child| boxes[child as usize]);
         Ok(Self(Arc::new(Data { children, tree, frame })))
     }
 

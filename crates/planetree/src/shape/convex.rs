@@ -48,10 +48,10 @@ pub(crate) trait Faceted<V: Vector> {
     /// Every corner.
     fn corners(&self) -> impl Iterator<Item = V> + Clone;
 
-    /// Which slab is farthest from a shape with these corners, if it is quicker to find than
-    /// trying them all.
+    /// Which slab is farthest from a shape with these corners, and how far, if that is quicker to
+    /// find than trying them all.
     #[inline(always)]
-    fn widest_slab(&self, _corners: impl Iterator<Item = V> + Clone) -> Option<usize> {
+    fn widest_slab(&self, _corners: impl Iterator<Item = V> + Clone) -> Option<(usize, f64)> {
         None
     }
 }

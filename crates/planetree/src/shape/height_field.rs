@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3};
 
 use super::{Mesh, checked_count, checked_size};
 use crate::geometry::checked_point;
-use crate::{Error, MAX_COORDINATE, MAX_LEN};
+use crate::{Aabb, Error, MAX_COORDINATE, MAX_LEN};
 
 /// The foundation's storeys, in widths of the field below its lowest point. Rounding grows with a
 /// triangle's size, so the walls are made of small ones near the top.
@@ -80,12 +80,13 @@ impl HeightField {
             DVec3::new(place.x, height, place.y)
         };
         let mut vertices: Vec<DVec3> = (0..).zip(self.heights()).map(vertex).collect();
-        let width = vertices[vertices.len() - 1].with_y(0.0).max_element();
+        let point = |&it: &DVec3| Aabb::from_ordered(it, it);
+        let frame = vertices.iter().map(point).fold(point(&vertices[0]), Aabb::union);
+        let (lowest, width) = (frame.min().y, frame.size().max_element());
         let cells = (0..along - 1).flat_map(|j| (0..across - 1).map(move |i| i + j * across));
         let halves = |at| [[at, at + across, at + 1], [at + 1, at + across, at + across + 1]];
         let mut triangles: Vec<[u32; 3]> = cells.flat_map(halves).collect();
 
-        let lowest = self.heights.iter().copied().fold(f64::INFINITY, f64::min);
         let mut below = |vertex: u32, depth: f64| {
             vertices.push(vertices[vertex as usize].with_y((lowest - depth).max(-MAX_COORDINATE)));
             vertices.len() as u32 - 1
@@ -106,17 +107,16 @@ impl HeightField {
             }
             level
         });
-        let mut foundation = Vec::new();
         for storey in STOREYS {
             sides = sides.map(|top| {
                 let ends = [top[0], top[top.len() - 1]].map(|it| below(it, storey * width));
-                foundation.extend(wall(&top, ends));
+                triangles.extend(wall(&top, ends));
                 ends.to_vec()
             });
         }
         let [a, b, c, d] = sides.map(|side| side[0]);
-        foundation.extend([[a, c, b], [a, d, c]]);
-        Mesh::of_field(self, vertices, triangles, foundation)
+        triangles.extend([[a, c, b], [a, d, c]]);
+        Mesh::of_field(self, vertices, triangles, frame)
     }
 }
 

@@ -46,6 +46,16 @@ impl<V: Vector> Segment<V> {
             if (lesser(a, b) > radius) | (greater(a, b) < -radius) {
                 return Entry::Miss;
             }
+            // With no radius, the rest cross between the ends.
+            if radius == 0.0
+                && a * b < 0.0
+                && let along = self.length * (a / (a - b))
+                && let distance = along * self.direction.dot(direction) - offset.dot(direction)
+                && distance > 1e-12 * self.length
+            {
+                let normal = perp(self.direction) * 1_f64.copysign(b);
+                return Entry::Hit(Gap { distance, normal });
+            }
         }
         let (aside, drift) = (across(offset, self.direction), across(direction, self.direction));
         let mut along = offset.dot(self.direction);

@@ -202,7 +202,8 @@ impl<'a, V: Vector> Search<'a, V> {
     fn crossing(&self, piece: &Facet<V>) -> Option<(Facet<V>, [f64; 3])> {
         let (slack, across) = (self.slack(), piece.normal_or(V::ZERO));
         let own = piece.heights(across, piece.0[0]);
-        self.outer.tree().find_in(piece.aabb().padded(slack), |index| {
+        let sieve = piece.sieve(0.0, self.outer.tree().origin);
+        self.outer.tree().find(&sieve, 2.0 * slack, |index| {
             let facet = self.outer.facet(index);
             let (low, high) = facet.heights(across, piece.0[0]);
             let normal =

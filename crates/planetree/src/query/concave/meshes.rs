@@ -10,7 +10,7 @@ use crate::query::route::{ROUNDING, accuracy};
 use crate::query::separation::within;
 use crate::query::{Separation, ShapeHit};
 use crate::shape::Facet;
-use crate::tree::parts::STOP;
+use crate::tree::parts::{Branch, HullSieve, Oriented, STOP};
 use crate::{Aabb, FacetMesh, Pose, Sweep, Vector};
 
 /// A mesh, and how its points look from the other mesh.
@@ -76,26 +76,27 @@ impl<'a, V: Vector> MeshPair<'a, V> {
         [self.sides[0].mesh.outward_facet(host), self.sides[1].facet(guest)]
     }
 
-    /// A box of one side, as the other sees it.
+    /// The sieve for what is near a branch of one side, in the other side's tree.
     #[inline(always)]
-    fn seen(&self, side: usize, aabb: Aabb<V>, facet: Option<u32>) -> Aabb<V> {
-        let side = &self.sides[side];
-        facet.map_or_else(|| side.aabb(aabb), |it| side.facet(it).aabb()).padded(self.rounding)
+    fn sieve(&self, side: usize, branch: Branch<V>) -> HullSieve<V> {
+        let (seen, origin) = (&self.sides[side], self.sides[1 - side].mesh.tree().origin);
+        match branch {
+            Branch::Part(index) => seen.facet(index).sieve(self.rounding, origin),
+            Branch::Box(aabb) => {
+                let (center, half) = (seen.point(aabb.center()), aabb.size() * 0.5);
+                let axes = V::array(|axis| seen.rotation.column(axis));
+                let around =
+                    Oriented { aabb: seen.aabb(aabb), center, axes, half, radius: self.rounding };
+                HullSieve::of_box(&around, origin)
+            }
+        }
     }
 
     /// Visits the pairs of facets that may be within a limit. `visit` returns the new limit.
     fn for_each_pair(&self, limit: f64, mut visit: impl FnMut([u32; 2], &[Facet<V>; 2]) -> f64) {
         let [host, guest] = self.sides.map(|it| it.mesh.tree());
-        let mut limit = limit;
-        let aim = |side, aabb, facet| self.seen(side, aabb, facet);
-        host.nearest_pairs_first(guest, limit, aim, &mut |pair| {
-            let facets @ [a, b] = &self.facets(pair);
-            let reach = limit + self.rounding;
-            if !is_clear_of(a, b, reach) && !is_clear_of(b, a, reach) {
-                limit = visit(pair, facets);
-            }
-            limit
-        });
+        let sieve = |side, branch| self.sieve(side, branch);
+        host.pairs_in_order(guest, limit, sieve, &mut |pair| visit(pair, &self.facets(pair)));
     }
 
     /// Whether a solid holds a piece of the other mesh, given that their surfaces do not meet.
@@ -182,7 +183,7 @@ impl<'a, V: Vector> MeshPair<'a, V> {
     fn as_copies(&self) -> Option<Separation<V>> {
         let lies_on_other = |side: usize| {
             let (own, other) = (&self.sides[side], self.sides[1 - side].mesh);
-            let is_on = |it: V| other.nearest_facet(it, 4.0 * self.tolerance).is_some();
+            let is_on = |it: V| other.is_within(it, 4.0 * self.tolerance);
             (0..own.mesh.facets().len() as u32).all(|index| {
                 let facet = own.facet(index);
                 is_on(facet.0[0]) && is_on(facet.centroid())
@@ -295,11 +296,16 @@ impl<'a, V: Vector> MeshPair<'a, V> {
             return Some(hit);
         }
         let motions = [-self.sides[0].rotation.times(motion), motion];
-        let aim = |side: usize, aabb, facet| {
-            Sweep::unchecked(self.seen(side, aabb, facet).padded(slack), motions[side])
+        let sieve = |side: usize, branch| {
+            let aabb = match branch {
+                Branch::Part(index) => self.sides[side].facet(index).aabb(),
+                Branch::Box(aabb) => self.sides[side].aabb(aabb),
+            };
+            let sweep = Sweep::unchecked(aabb.padded(slack), motions[side]);
+            self.sides[1 - side].mesh.tree().along(sweep)
         };
         let mut best = Best::within(1.0);
-        host.tree().nearest_pairs_first(guest.tree(), 1.0, aim, &mut |pair| {
+        host.tree().pairs_in_order(guest.tree(), 1.0, sieve, &mut |pair| {
             let ([target, part], limit) = (self.facets(pair), best.value);
             let lowest = |up: V| part.0[greatest(part.0.iter().map(|it| -it.dot(up))).0];
             let has_normal = |point, normal| self.guest_has_normal(pair[1], point, normal);
@@ -323,14 +329,4 @@ pub fn deeper<V>(a: Option<Separation<V>>, b: Option<Separation<V>>) -> Option<S
 
 fn separate<V: Vector>([a, b]: &[Facet<V>; 2], limit: f64) -> Option<Separation<V>> {
     with_shape(a, |a| with_shape(b, |b| within(a, b, limit)))
-}
-
-/// Whether all of `other` is more than `reach` to one side of the plane of `facet`.
-#[inline(always)]
-fn is_clear_of<V: Vector>(facet: &Facet<V>, other: &Facet<V>, reach: f64) -> bool {
-    // Measuring both makes this right even if the direction is only rounding.
-    let across = facet.area_vector();
-    let (own, others) = (facet.heights(across, facet.0[0]), other.heights(across, facet.0[0]));
-    let gap = (others.0 - own.1).max(own.0 - others.1);
-    (gap > 0.0) & (gap * gap > reach * reach * across.dot(across))
 }

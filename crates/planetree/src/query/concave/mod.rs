@@ -3,10 +3,12 @@
 //! Each works in the frame of one shape, the host, and sees the other as a guest there. A compound
 //! asks its children, and a mesh treats its facets as convex shapes.
 
+mod bearing;
 mod body;
 mod compound;
 mod depth;
 mod meshes;
+mod normal;
 mod poke;
 mod surface;
 mod sweep;

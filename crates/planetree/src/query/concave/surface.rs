@@ -1,11 +1,11 @@
 //! Points and rays against a mesh, in its own frame.
 
 use super::Best;
-use crate::geometry::greater;
 use crate::query::Projection;
 use crate::query::route::ROUNDING;
 use crate::shape::{Facet, Gap, Sight};
-use crate::{Aabb, FacetMesh, FacetPoint, Ray, RayHit, Vector};
+use crate::tree::parts::{HullSieve, RaySieve};
+use crate::{FacetMesh, FacetPoint, Ray, RayHit, Vector};
 
 impl<V: Vector> FacetMesh<V> {
     #[inline(never)]
@@ -31,13 +31,14 @@ impl<V: Vector> FacetMesh<V> {
     #[inline(always)]
     pub(super) fn first_crossing(&self, ray: Ray<V>, limit: f64) -> Option<(u32, f64, [f64; 3])> {
         let (sight, mut best) = (Sight::new(ray.origin(), ray.direction()), Best::within(limit));
-        self.tree().nearest_first(&ray, limit, |it| best.offer(it, sight.hit(&self.facet(it))));
+        let sieve = RaySieve::new(ray, limit, self.tree().origin);
+        self.tree().in_order(&sieve, limit, &mut |it| best.offer(it, sight.hit(&self.facet(it))));
         best.found.map(|(index, weights)| (index, best.value, weights))
     }
 
     pub(super) fn contains(&self, point: V) -> bool {
         (self.is_solid() && self.encloses(point))
-            || self.nearest_facet(point, ROUNDING * point.max_abs()).is_some()
+            || self.is_within(point, ROUNDING * point.max_abs())
     }
 
     /// May be `None` if the point is outside, and farther than `limit`.
@@ -57,51 +58,38 @@ impl<V: Vector> FacetMesh<V> {
         Some(Projection { facet: self.locate(index, it.point), ..it })
     }
 
+    #[inline(always)]
+    pub(super) fn around(&self, point: V) -> HullSieve<V> {
+        HullSieve::of_point(point, self.tree().origin)
+    }
+
     /// The facet and its distance, if that is `limit` or less.
     #[inline]
     pub(super) fn nearest_facet(&self, point: V, limit: f64) -> Option<(u32, f64)> {
         let mut best = Best::within(limit * limit);
-        self.tree().nearest_first(&point, limit, |index| {
+        self.tree().in_order(&self.around(point), limit, &mut |index| {
             best.offer(index, Some((self.facet(index).squared_distance(point), ()))).sqrt()
         });
         best.found.map(|(index, ())| (index, best.value.sqrt()))
     }
 
-    /// Visits the facets that are within `reach` of `point`, facing outward.
+    /// Whether any facet is within `reach` of `point`.
+    #[inline]
+    pub(super) fn is_within(&self, point: V, reach: f64) -> bool {
+        let is_near = &mut |index| self.facet(index).squared_distance(point) <= reach * reach;
+        self.tree().any(&self.around(point), reach, is_near)
+    }
+
+    /// Visits the facets that are within `reach` of `point`.
     #[inline]
     pub(super) fn for_each_at(&self, point: V, reach: f64, mut visit: impl FnMut(Facet<V>)) {
-        self.tree().for_each_in(Aabb::from_ordered(point, point).padded(reach), |index| {
-            let facet = self.outward_facet(index);
+        self.tree().any(&self.around(point), reach, &mut |index| {
+            let facet = self.facet(index);
             if facet.squared_distance(point) <= reach * reach {
                 visit(facet);
             }
+            false
         });
-    }
-
-    /// Whether `normal` is one that the whole mesh has at `point`, a point of `facet`.
-    ///
-    /// A facet by itself has a fan of normals at each edge and corner. The mesh has only those
-    /// along which no neighbour rises, and that point out of a solid. Neighbours are found by
-    /// where they are, so seams and T-junctions count as inner edges too.
-    pub(super) fn has_normal(&self, facet: &Facet<V>, point: V, normal: V) -> bool {
-        let aabb = facet.aabb();
-        let reach = 1e-6 * aabb.size().max_abs() + ROUNDING * aabb.reach();
-        let slope = |facet: &Facet<V>| {
-            let rise =
-                |&corner: &V| ((corner - point).dot(normal) - reach) / (corner - point).length();
-            facet.corners().iter().map(rise).fold(0.0, |most, it| greater(it, most))
-        };
-        // What rise its own facet has is the error of the normal.
-        let (error, mut rises) = (1e-9 + 2.0 * slope(facet), false);
-        let (mut most_out, mut most_in) = (0.0, 0.0);
-        self.for_each_at(point, reach, |neighbour| {
-            if let Some(front) = neighbour.normal() {
-                rises |= slope(&neighbour) > error;
-                most_out = greater(front.dot(normal), most_out);
-                most_in = greater(-front.dot(normal), most_in);
-            }
-        });
-        !rises && (!self.is_solid() || most_out >= most_in - 1e-9)
     }
 
     /// Which side of the surface `point` is on: its distance, negative behind the nearest facet.

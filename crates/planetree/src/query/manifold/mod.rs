@@ -216,20 +216,26 @@ fn on_wall<V: Vector, const N: usize, const ROOM: usize>(
         (body.position() + arm, distance)
     };
     let limit = margin + ROUNDING * solid.reach;
-    if let &[first, second] = patch.corners()
-        && !solid.core.is_curved()
-    {
-        // An edge needs no choosing, and its lower end is the lowest point.
-        let end = |corner: V, index: usize| {
+    if N <= 4 && !solid.core.is_curved() {
+        // So few corners need no choosing, and one of them is the lowest point.
+        let contact = |index: usize| {
+            let corner = patch.corners()[index];
             let (point, distance) = place(corner, base + corner.dot(up));
-            Contact {
-                point,
-                distance,
-                id: ContactId::corner_of_b(patch.names[index]).swapped_if(is_swapped),
-            }
+            let id = ContactId::corner_of_b(patch.names[index]).swapped_if(is_swapped);
+            Contact { point, distance, id }
         };
         let normal = if is_swapped { -wall.normal } else { wall.normal };
-        return Some(Manifold::pair(normal, [end(first, 0), end(second, 1)], limit));
+        if patch.corners().len() == 2 {
+            return Some(Manifold::pair(normal, [contact(0), contact(1)], limit));
+        }
+        let mut manifold = Manifold { normal, contacts: [contact(0); 4], len: 0 };
+        for contact in (0..patch.corners().len()).map(contact) {
+            manifold.contacts[manifold.len % 4] = contact;
+            manifold.len += usize::from(contact.distance <= limit);
+        }
+        if manifold.len > 0 {
+            return Some(manifold);
+        }
     }
     let mut gathered = Gathered::<V, ROOM>::new(limit, 1e-9 * solid.size);
     for (&corner, &name) in patch.corners().iter().zip(&patch.names) {

@@ -4,7 +4,6 @@
 //! and exact if two points are found that are no farther apart.
 
 use std::hint::select_unpredictable;
-use std::ops::Range;
 
 use super::Pair;
 use super::segments::crossing;
@@ -63,7 +62,7 @@ impl Label {
 }
 
 trait Visitor<V> {
-    /// Whether it has no use for any but the widest gap.
+    /// Whether it has no use for any but the widest gap, nor for the axis of that.
     const WANTS_WIDEST: bool;
 
     /// Takes an axis, its squared length unless that is 1, and the least and greatest offset from
@@ -191,17 +190,28 @@ impl<V: Vector> Pair<'_, V> {
         mut visitor: T,
     ) -> Option<Axis<V>> {
         let in_a = b.corners().map(|it| self.point_of_b(it));
-        for index in slabs_to_try(a, T::WANTS_WIDEST, in_a) {
-            let (axis, on_a) = a.slab(index);
-            let offsets = self.offsets(axis, on_a, b.interval(self.rotation.transpose_times(axis)));
-            visitor.visit(axis, None, offsets, Label::new(index, Label::NONE)).then_some(())?;
+        if let Some((index, gap)) = if T::WANTS_WIDEST { a.widest_slab(in_a) } else { None } {
+            let label = Label::new(index, Label::NONE);
+            visitor.visit(V::ZERO, None, (gap, f64::INFINITY), label).then_some(())?;
+        } else {
+            for index in 0..a.slab_count() {
+                let (axis, on_a) = a.slab(index);
+                let offsets =
+                    self.offsets(axis, on_a, b.interval(self.rotation.transpose_times(axis)));
+                visitor.visit(axis, None, offsets, Label::new(index, Label::NONE)).then_some(())?;
+            }
         }
         let in_b = a.corners().map(|it| self.seen_from_b(it));
-        for index in slabs_to_try(b, T::WANTS_WIDEST, in_b) {
-            let (local, on_b) = b.slab(index);
-            let axis = self.rotation.times(local);
-            let offsets = self.offsets(axis, a.interval(axis), on_b);
-            visitor.visit(axis, None, offsets, Label::new(Label::NONE, index)).then_some(())?;
+        if let Some((index, gap)) = if T::WANTS_WIDEST { b.widest_slab(in_b) } else { None } {
+            let label = Label::new(Label::NONE, index);
+            visitor.visit(V::ZERO, None, (f64::NEG_INFINITY, -gap), label).then_some(())?;
+        } else {
+            for index in 0..b.slab_count() {
+                let (local, on_b) = b.slab(index);
+                let axis = self.rotation.times(local);
+                let offsets = self.offsets(axis, a.interval(axis), on_b);
+                visitor.visit(axis, None, offsets, Label::new(Label::NONE, index)).then_some(())?;
+            }
         }
         for j in 0..if V::DIM == 3 { B::EDGES } else { 0 } {
             let v = self.rotation.times(b.edge(j));
@@ -261,15 +271,4 @@ impl<V: Vector> Pair<'_, V> {
         };
         is_held.then_some(on_a)
     }
-}
-
-/// `corners` are those of the other shape.
-#[inline(always)]
-fn slabs_to_try<V: Vector>(
-    shape: &impl Faceted<V>,
-    only_widest: bool,
-    corners: impl Iterator<Item = V> + Clone,
-) -> Range<usize> {
-    let widest = if only_widest { shape.widest_slab(corners) } else { None };
-    widest.map_or(0..shape.slab_count(), |index| index..index + 1)
 }

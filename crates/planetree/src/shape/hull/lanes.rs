@@ -56,17 +56,28 @@ impl Lanes {
         at_baseline!(simd => self.greatest(simd, #[inline(always)] |it| it.dots(simd, direction)))
     }
 
-    /// The index of the plane that the lowest of `points` is highest above.
+    /// The index of the plane that the lowest of `points` is highest above, and that height to
+    /// within its last few bits.
     #[inline(always)]
-    pub fn clearest<V: Vector>(&self, points: impl Iterator<Item = V> + Clone) -> usize {
-        at_baseline!(simd => self.greatest(simd, #[inline(always)] |block| {
-            let mut lowest = f64x4::splat(simd, f64::MAX);
-            for point in points.clone() {
-                lowest = block.dots(simd, point).min(lowest);
+    pub fn clearest<V: Vector>(&self, points: impl Iterator<Item = V> + Clone) -> (usize, f64) {
+        let best = at_baseline!(simd => {
+            let mut best = f64x4::splat(simd, f64::NEG_INFINITY);
+            // Two blocks at a time, since each point may cost a transform.
+            for two in self.blocks.chunks(2) {
+                let two = [&two[0], &two[two.len() - 1]];
+                let mut lowest = [f64x4::splat(simd, f64::MAX); 2];
+                for point in points.clone() {
+                    lowest = [two[0].dots(simd, point).min(lowest[0]), two[1].dots(simd, point).min(lowest[1])];
+                }
+                for (block, lowest) in two.into_iter().zip(lowest) {
+                    // Adding zero hides which of 0.0 and -0.0 this machine takes for the lesser.
+                    let heights = lowest - block.offsets(simd) + 0.0;
+                    best = tagged(heights, block.indices, self.index_bits).max(best);
+                }
             }
-            // Adding zero hides which of 0.0 and -0.0 this machine takes for the lesser.
-            lowest - block.offsets(simd) + 0.0
-        }))
+            best.reduce_max().to_bits()
+        });
+        ((best & self.index_bits) as usize, f64::from_bits(best & !self.index_bits))
     }
 
     /// The least and greatest of the points along `axis`.

@@ -145,6 +145,17 @@ impl<V: Vector> ConvexHull<V> {
         (if vertex > 0 { vertex } else { self.vertices().len() }) - 1
     }
 
+    /// The side of a polygon that best faces `direction`.
+    #[inline(always)]
+    fn side_facing(&self, direction: V) -> usize {
+        if self.0.support_map.is_none() {
+            return self.0.plane_lanes.farthest(direction);
+        }
+        let (top, facing) =
+            (self.farthest(direction), |side: usize| self.0.planes[side].0.dot(direction));
+        if facing(self.previous(top)) > facing(top) { self.previous(top) } else { top }
+    }
+
     /// The gap to a point outside a polygon. `side` is the one that the point is highest above.
     #[inline(always)]
     fn gap_outside(&self, point: V, side: usize, height: f64) -> Gap<V> {
@@ -183,7 +194,7 @@ impl<V: Vector> Convex<V> for ConvexHull<V> {
 
     #[inline(always)]
     fn gap(&self, point: V) -> Option<Gap<V>> {
-        let side = self.0.plane_lanes.clearest(std::iter::once(point));
+        let (side, _) = self.0.plane_lanes.clearest(std::iter::once(point));
         let (normal, offset) = self.0.planes[side];
         let height = normal.dot(point) - offset;
         if height <= 0.0 {
@@ -205,17 +216,15 @@ impl<V: Vector> Convex<V> for ConvexHull<V> {
 
     #[inline(always)]
     fn patch<const N: usize>(&self, direction: V, patch: &mut Patch<V, N>) {
-        let (vertices, top) = (self.vertices(), self.farthest(direction));
+        let vertices = self.vertices();
         if V::DIM == 2 {
-            let facing = |side: usize| self.0.planes[side].0.dot(direction);
-            let before = self.previous(top);
-            let side = std::hint::select_unpredictable(facing(before) > facing(top), before, top);
+            let side = self.side_facing(direction);
             for corner in [side, self.next(side)] {
                 patch.push(vertices[corner], corner as u32);
             }
             return;
         }
-        let (normal, corners) = self.0.faces.facing(top, direction);
+        let (normal, corners) = self.0.faces.facing(self.farthest(direction), direction);
         patch.normal = normal;
         // A face with too many corners gives some from all the way round.
         for nth in 0..corners.len().min(N) {
@@ -272,7 +281,7 @@ impl<V: Vector> Faceted<V> for ConvexHull<V> {
     }
 
     #[inline(always)]
-    fn widest_slab(&self, corners: impl Iterator<Item = V> + Clone) -> Option<usize> {
+    fn widest_slab(&self, corners: impl Iterator<Item = V> + Clone) -> Option<(usize, f64)> {
         Some(self.0.plane_lanes.clearest(corners))
     }
 }

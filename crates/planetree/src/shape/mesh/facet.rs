@@ -3,6 +3,7 @@
 use crate::geometry::directions::{NEGLIGIBLE, clamp, cross, greatest, perp, split, unit};
 use crate::geometry::{greater, lesser};
 use crate::shape::{Convex, Core, Gap, Segment, Solid, Triangle};
+use crate::tree::parts::HullSieve;
 use crate::{Aabb, Vector};
 
 /// Its front is where a triangle runs anticlockwise, or to the right of a segment. In 2D the third
@@ -97,6 +98,13 @@ impl<V: Vector> Facet<V> {
             None => Triangle::or_segment(self.0),
         };
         Solid::within(self.aabb(), core, 0.0)
+    }
+
+    /// The sieve for what is within `radius` of it, in a tree with this origin.
+    #[inline(always)]
+    pub fn sieve(&self, radius: f64, origin: V) -> HullSieve<V> {
+        let normal = split(self.area_vector()).map_or(V::ZERO, |(normal, _)| normal);
+        HullSieve::of_facet(self.0, self.aabb(), normal, radius, origin)
     }
 
     /// Quicker than [`gap`](Self::gap), and right to 1e-8 of the size even for a sliver.

@@ -164,19 +164,15 @@ impl Polyline {
 }
 
 impl<V: Vector> FacetMesh<V> {
-    /// A closed mesh that faces outward. `foundation` is added to a tree built without it.
+    /// A closed mesh that faces outward. `frame` leaves out its foundation.
     pub(super) fn of_field(
         field: HeightField,
         vertices: Vec<V>,
         facets: Vec<V::Array<u32>>,
-        foundation: Vec<V::Array<u32>>,
+        frame: Aabb<V>,
     ) -> Self {
-        let mut data = Data::new(vertices, facets).expect("a height field is checked when made");
-        for facet in foundation {
-            data.facets.push(facet);
-            data.tree.push(data.facet(data.facets.len() as u32 - 1).aabb());
-        }
-        (data.field, data.sheets) = (Some(field), Sheets::one_closed().into());
+        let data = Data::new(vertices, facets).expect("a height field is checked when made");
+        let data = Data { frame, field: Some(field), sheets: Sheets::one_closed().into(), ..data };
         Self { data: Arc::new(data), is_solid: true }
     }
 
@@ -240,9 +236,8 @@ impl<V: Vector> Data<V> {
                 return Err(Error::NoSuchVertex { facet, index, vertices: vertices.len() });
             }
         }
-        let aabb = |it: &V::Array<u32>| Facet::from_fn(|i| vertices[it[i] as usize]).aabb();
-        let sample = facets.iter().step_by(facets.len() / 64 + 1).map(aabb).reduce(Aabb::union);
-        let tree = PartTree::new(sample.map_or(V::ZERO, Aabb::center), facets.iter().map(aabb));
+        let corners = |it: u32| Facet::from_fn(|nth| vertices[facets[it as usize][nth] as usize]).0;
+        let tree = PartTree::new(facets.len(), corners);
         let (frame, sheets) = (tree.bounds, OnceLock::new());
         Ok(Self { vertices, facets, tree, frame, sheets, field: None })
     }

@@ -6,8 +6,8 @@ use std::hash::BuildHasher;
 use foldhash::quality::FixedState;
 
 use super::{Data, Facet};
+use crate::Vector;
 use crate::tree::parts::PartTree;
-use crate::{Aabb, Vector};
 
 /// Gaps up to this share of the mesh's size are taken for the rounding of an export in `f32`.
 const WIDEST_SEAM: f64 = 1e-6;
@@ -70,9 +70,8 @@ impl<'a, V: Vector> Rim<'a, V> {
             sums[to as usize] = sums[to as usize].wrapping_sub(hash(from));
         }
         let vertices: Vec<u32> = (0..).zip(sums).filter(|it| it.1 != 0).map(|it| it.0).collect();
-        let points = vertices.iter().map(|&it| mesh.vertices[it as usize]);
-        let boxes = points.map(|point| Aabb::from_ordered(point, point));
-        let tree = (boxes.len() > 0).then(|| PartTree::new(mesh.frame.center(), boxes))?;
+        let corners = |nth: u32| [mesh.vertices[vertices[nth as usize] as usize]; 3];
+        let tree = (!vertices.is_empty()).then(|| PartTree::new(vertices.len(), corners))?;
         Some(Self { mesh, vertices, tree })
     }
 

@@ -7,18 +7,14 @@ mod buffer;
 mod join;
 mod ordered;
 mod overlap;
-mod pair;
 mod probe;
-mod slope;
 
 pub use best_first::best_first;
 pub use buffer::Buffer;
 pub use join::{Join, MOST_REPORTED};
 pub use ordered::depth_first;
 pub use overlap::Walk;
-pub use pair::PairWalk;
 pub use probe::{Aim, BallProbe, BoxProbe, FrustumProbe, Gauge, HalfSpaceProbe, Probe, SweepProbe};
-pub use slope::Slope;
 
 use super::hierarchy::Hierarchy;
 use crate::Vector;

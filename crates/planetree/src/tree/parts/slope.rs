@@ -2,9 +2,9 @@
 
 use fearless_simd::{f32x16, prelude::*};
 
-use super::{Aim, Gauge};
 use crate::Vector;
 use crate::tree::hierarchy::Node;
+use crate::tree::walk::{Aim, Gauge};
 
 /// Its distances are heights along the unit vector `up`, above a point that no box is below.
 pub struct Slope<V> {

@@ -1,0 +1,39 @@
+//! Up to sixteen parts side by side.
+
+use fearless_simd::{f32x16, prelude::*};
+
+use crate::Vector;
+use crate::tree::hierarchy::{Lanes, Node, WIDTH};
+
+/// The rounding of a few operations, as a share of the numbers in them.
+pub const SLOP: f32 = 8.0 * f32::EPSILON;
+
+#[repr(C, align(64))]
+pub struct Leaf<V: Vector> {
+    /// By corner, then by axis. A box has its least corner first, and its greatest after.
+    pub corners: V::Array<V::Array<[f32; WIDTH]>>,
+    pub parts: [u32; WIDTH],
+    pub used: Lanes,
+    /// The largest magnitude of any coordinate, and above zero.
+    pub reach: f32,
+}
+
+impl<V: Vector> Leaf<V> {
+    /// In 2D the third corner is the second.
+    #[inline(always)]
+    pub fn row<S: Simd>(&self, simd: S, corner: usize, axis: usize) -> f32x16<S> {
+        f32x16::load_array_ref(simd, &self.corners[corner.min(V::DIM - 1)][axis])
+    }
+
+    #[inline(always)]
+    pub fn boxes<S: Simd>(&self, simd: S) -> Node<V> {
+        let mut node = Node::<V>::empty();
+        for axis in 0..V::DIM {
+            let (a, b, c) =
+                (self.row(simd, 0, axis), self.row(simd, 1, axis), self.row(simd, 2, axis));
+            node.sides[0][axis] = a.min(b).min(c).to_array();
+            node.sides[1][axis] = a.max(b).max(c).to_array();
+        }
+        node
+    }
+}
