@@ -50,8 +50,8 @@ impl<V: Vector> BodyOnMesh<'_, V> {
     pub fn contacts(&self, margin: f64) -> Pool<V> {
         // A facet that is just past the margin may still be the neighbour of one within it.
         let (mut all, reach) = (Vec::new(), margin + 2.0 * self.tolerance(self.mesh.frame()));
-        self.mesh.tree().any(&self.sieve(), reach, &mut |index| {
-            all.push(self.near(index));
+        self.mesh.tree().any(&self.sieve(), reach, &mut |part| {
+            all.push(self.near(part.index, self.mesh.found(part)));
             false
         });
         let mut bearing = Bearing { on: self, margin, pool: Pool::new(), floor: None };
@@ -71,8 +71,8 @@ impl<V: Vector> BodyOnMesh<'_, V> {
     }
 
     #[inline(always)]
-    fn near(&self, index: u32) -> Near<V> {
-        let facet = self.mesh.outward_facet(index);
+    fn near(&self, index: u32, facet: Facet<V>) -> Near<V> {
+        let facet = self.mesh.outward(index, facet);
         let face = facet.normal().map(|front| {
             let is_front = self.mesh.is_solid() || (self.center - facet.0[0]).dot(front) >= 0.0;
             let up = if is_front { front } else { -front };
@@ -210,7 +210,7 @@ impl<V: Vector> Bearing<'_, V> {
             && face.height < deepest(&self.pool).min(0.0) - near.tolerance
             && let Some((index, _)) =
                 on.mesh.nearest_facet(face.lowest, near.tolerance - face.height)
-            && let over @ Near { face: Some(face), .. } = on.near(index)
+            && let over @ Near { face: Some(face), .. } = on.near(index, on.mesh.facet(index))
             && face.height < deepest(&self.pool).min(0.0) - near.tolerance
             && over.facet.covers(face.front, face.lowest, -over.tolerance)
             && on.is_sunk(&over, face.separation().points[0], face.up * face.height, false)

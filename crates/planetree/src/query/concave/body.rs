@@ -8,7 +8,7 @@ use crate::query::route::{Body, ROUNDING, accuracy};
 use crate::query::separation::within;
 use crate::query::{Posed, Separation, ShapeHit};
 use crate::shape::{Convex, Facet, Gap};
-use crate::tree::parts::{HullSieve, Oriented, STOP};
+use crate::tree::parts::{HullSieve, Oriented, Part, STOP};
 use crate::{Aabb, FacetMesh, Sweep, Vector};
 
 pub struct BodyOnMesh<'a, V: Vector> {
@@ -82,7 +82,9 @@ impl<'a, V: Vector> BodyOnMesh<'a, V> {
     }
 
     pub fn overlaps(&self) -> bool {
-        let meets = &mut |it| with_shape(&self.mesh.facet(it), |it| it.overlaps(*self.guest));
+        let meets = &mut |part: Part<'_, V>| {
+            with_shape(&self.mesh.found(part), |it| it.overlaps(*self.guest))
+        };
         self.mesh.tree().any(&self.sieve(), 0.0, meets) || self.is_buried()
     }
 
@@ -92,10 +94,10 @@ impl<'a, V: Vector> BodyOnMesh<'a, V> {
             return self.contacts(touching).deepest();
         }
         let mut best = Best::within(limit);
-        self.mesh.tree().in_order(&self.sieve(), limit, &mut |index| {
+        self.mesh.tree().in_order(&self.sieve(), limit, &mut |part| {
             let it =
-                with_shape(&self.mesh.facet(index), |facet| within(facet, self.guest, best.value));
-            let limit = best.offer(index, it.map(|it| (it.distance, it)));
+                with_shape(&self.mesh.found(part), |facet| within(facet, self.guest, best.value));
+            let limit = best.offer(part.index, it.map(|it| (it.distance, it)));
             if best.found.is_some() && limit <= touching { STOP } else { limit }
         });
         let (_, nearest) = best.found?;

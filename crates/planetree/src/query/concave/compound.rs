@@ -5,7 +5,7 @@ use crate::query::cast::cast as cast_parts;
 use crate::query::manifold::Pool;
 use crate::query::separation::within;
 use crate::query::{Posed, Projection, Separation, ShapeHit};
-use crate::tree::parts::STOP;
+use crate::tree::parts::{Part, STOP};
 use crate::{Aabb, Compound, Ray, RayHit, Sweep, Vector};
 
 fn child<V: Vector>(compound: &Compound<V>, index: u32) -> Posed<'_, V> {
@@ -38,10 +38,13 @@ pub fn separation<V: Vector>(
 
 pub fn contacts<V: Vector>(compound: &Compound<V>, guest: Posed<'_, V>, margin: f64) -> Pool<V> {
     let (mut pool, mut manifolds) = (Pool::new(), Vec::new());
-    compound.tree().for_each_in(surround(compound, &guest).padded(margin), |index| {
-        child(compound, index).manifolds(guest, margin, &mut manifolds);
-        manifolds.drain(..).for_each(|manifold| pool.add_manifold(&manifold, [index, 0]));
-    });
+    compound.tree().for_each_in(
+        surround(compound, &guest).padded(margin),
+        |Part { index, .. }| {
+            child(compound, index).manifolds(guest, margin, &mut manifolds);
+            manifolds.drain(..).for_each(|manifold| pool.add_manifold(&manifold, [index, 0]));
+        },
+    );
     pool
 }
 

@@ -203,8 +203,8 @@ impl<'a, V: Vector> Search<'a, V> {
         let (slack, across) = (self.slack(), piece.normal_or(V::ZERO));
         let own = piece.heights(across, piece.0[0]);
         let sieve = piece.sieve(0.0, self.outer.tree().origin);
-        self.outer.tree().find(&sieve, 2.0 * slack, |index| {
-            let facet = self.outer.facet(index);
+        self.outer.tree().find(&sieve, 2.0 * slack, |part| {
+            let facet = self.outer.found(part);
             let (low, high) = facet.heights(across, piece.0[0]);
             let normal =
                 (low <= own.1 + slack && high >= own.0 - slack).then(|| facet.normal())??;
@@ -227,8 +227,8 @@ impl<'a, V: Vector> Search<'a, V> {
             let inward =
                 -facet.normal().filter(|_| self.inner.facet(index).aabb().overlaps(bounds))?;
             let start = facet.centroid() + inward * self.pair.tolerance;
-            let (_, length, _) =
-                mesh.first_crossing(Ray::unchecked(start, inward), f64::INFINITY)?;
+            let length =
+                mesh.first_crossing(Ray::unchecked(start, inward), f64::INFINITY)?.distance;
             Some(start + inward * (0.5 * length))
         };
         let probes: Vec<V> =

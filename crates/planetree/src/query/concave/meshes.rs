@@ -10,7 +10,7 @@ use crate::query::route::{ROUNDING, accuracy};
 use crate::query::separation::within;
 use crate::query::{Separation, ShapeHit};
 use crate::shape::Facet;
-use crate::tree::parts::{Branch, HullSieve, Oriented, STOP};
+use crate::tree::parts::{Branch, HullSieve, Oriented, Part, STOP};
 use crate::{Aabb, FacetMesh, Pose, Sweep, Vector};
 
 /// A mesh, and how its points look from the other mesh.
@@ -39,7 +39,16 @@ impl<'a, V: Vector> Seen<'a, V> {
 
     #[inline(always)]
     pub fn facet(&self, index: u32) -> Facet<V> {
-        let own = self.mesh.outward_facet(index);
+        self.placed(self.mesh.outward_facet(index))
+    }
+
+    #[inline(always)]
+    fn found(&self, part: Part<'_, V>) -> Facet<V> {
+        self.placed(self.mesh.outward(part.index, self.mesh.found(part)))
+    }
+
+    #[inline(always)]
+    fn placed(&self, own: Facet<V>) -> Facet<V> {
         Facet::from_fn(|nth| self.point(own.0[nth]))
     }
 
@@ -72,16 +81,17 @@ impl<'a, V: Vector> MeshPair<'a, V> {
 
     /// A facet of each, in the host's frame.
     #[inline(always)]
-    fn facets(&self, [host, guest]: [u32; 2]) -> [Facet<V>; 2] {
-        [self.sides[0].mesh.outward_facet(host), self.sides[1].facet(guest)]
+    fn facets(&self, [host, guest]: [Part<'_, V>; 2]) -> [Facet<V>; 2] {
+        let mesh = self.sides[0].mesh;
+        [mesh.outward(host.index, mesh.found(host)), self.sides[1].found(guest)]
     }
 
     /// The sieve for what is near a branch of one side, in the other side's tree.
     #[inline(always)]
-    fn sieve(&self, side: usize, branch: Branch<V>) -> HullSieve<V> {
+    fn sieve(&self, side: usize, branch: Branch<'_, V>) -> HullSieve<V> {
         let (seen, origin) = (&self.sides[side], self.sides[1 - side].mesh.tree().origin);
         match branch {
-            Branch::Part(index) => seen.facet(index).sieve(self.rounding, origin),
+            Branch::Part(part) => seen.found(part).sieve(self.rounding, origin),
             Branch::Box(aabb) => {
                 let (center, half) = (seen.point(aabb.center()), aabb.size() * 0.5);
                 let axes = V::array(|axis| seen.rotation.column(axis));
@@ -95,8 +105,10 @@ impl<'a, V: Vector> MeshPair<'a, V> {
     /// Visits the pairs of facets that may be within a limit. `visit` returns the new limit.
     fn for_each_pair(&self, limit: f64, mut visit: impl FnMut([u32; 2], &[Facet<V>; 2]) -> f64) {
         let [host, guest] = self.sides.map(|it| it.mesh.tree());
-        let sieve = |side, branch| self.sieve(side, branch);
-        host.pairs_in_order(guest, limit, sieve, &mut |pair| visit(pair, &self.facets(pair)));
+        let sieve = |side, branch: Branch<'_, V>| self.sieve(side, branch);
+        host.pairs_in_order(guest, limit, sieve, &mut |parts| {
+            visit(parts.map(|it| it.index), &self.facets(parts))
+        });
     }
 
     /// Whether a solid holds a piece of the other mesh, given that their surfaces do not meet.
@@ -296,17 +308,18 @@ impl<'a, V: Vector> MeshPair<'a, V> {
             return Some(hit);
         }
         let motions = [-self.sides[0].rotation.times(motion), motion];
-        let sieve = |side: usize, branch| {
+        let sieve = |side: usize, branch: Branch<'_, V>| {
             let aabb = match branch {
-                Branch::Part(index) => self.sides[side].facet(index).aabb(),
+                Branch::Part(part) => self.sides[side].found(part).aabb(),
                 Branch::Box(aabb) => self.sides[side].aabb(aabb),
             };
             let sweep = Sweep::unchecked(aabb.padded(slack), motions[side]);
             self.sides[1 - side].mesh.tree().along(sweep)
         };
         let mut best = Best::within(1.0);
-        host.tree().pairs_in_order(guest.tree(), 1.0, sieve, &mut |pair| {
-            let ([target, part], limit) = (self.facets(pair), best.value);
+        host.tree().pairs_in_order(guest.tree(), 1.0, sieve, &mut |parts| {
+            let ([target, part], limit) = (self.facets(parts), best.value);
+            let pair = parts.map(|it| it.index);
             let lowest = |up: V| part.0[greatest(part.0.iter().map(|it| -it.dot(up))).0];
             let has_normal = |point, normal| self.guest_has_normal(pair[1], point, normal);
             best.offer(

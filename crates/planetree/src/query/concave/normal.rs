@@ -66,8 +66,8 @@ impl<V: Vector> FacetMesh<V> {
     /// Whether the whole mesh has `normal` at `point`, a point of `facet`.
     pub(super) fn has_normal(&self, facet: &Facet<V>, point: V, normal: V) -> bool {
         let mut test = NormalTest::new(facet, point, normal);
-        let is_refuted = self.tree().any(&self.around(point), test.reach, &mut |index| {
-            let neighbour = self.outward_facet(index);
+        let is_refuted = self.tree().any(&self.around(point), test.reach, &mut |part| {
+            let neighbour = self.outward(part.index, self.found(part));
             neighbour.normal().is_some_and(|front| test.is_refuted_by(&neighbour, front))
         });
         !is_refuted && test.points_out_of(self)

@@ -4,8 +4,16 @@ use super::Best;
 use crate::query::Projection;
 use crate::query::route::ROUNDING;
 use crate::shape::{Facet, Gap, Sight};
-use crate::tree::parts::{HullSieve, RaySieve};
+use crate::tree::parts::{HullSieve, Part, RaySieve};
 use crate::{FacetMesh, FacetPoint, Ray, RayHit, Vector};
+
+/// Where a ray meets a facet.
+pub struct Crossing<V> {
+    index: u32,
+    facet: Facet<V>,
+    pub distance: f64,
+    barycentric: [f64; 3],
+}
 
 impl<V: Vector> FacetMesh<V> {
     #[inline(never)]
@@ -13,8 +21,8 @@ impl<V: Vector> FacetMesh<V> {
         if self.is_solid() && self.encloses(ray.origin()) {
             return Some(RayHit::inside(self.project(ray.origin(), f64::INFINITY)?.normal));
         }
-        let (index, distance, barycentric) = self.first_crossing(ray, limit)?;
-        let normal = self.outward_facet(index).normal_or(-ray.direction());
+        let Crossing { index, facet, distance, barycentric } = self.first_crossing(ray, limit)?;
+        let normal = self.outward(index, facet).normal_or(-ray.direction());
         let is_from_behind = normal.dot(ray.direction()) > 0.0;
         if distance == 0.0 && self.is_solid() {
             return Some(RayHit::inside(normal));
@@ -27,13 +35,19 @@ impl<V: Vector> FacetMesh<V> {
         })
     }
 
-    /// The facet, the distance, and the weights of the facet's corners.
     #[inline(always)]
-    pub(super) fn first_crossing(&self, ray: Ray<V>, limit: f64) -> Option<(u32, f64, [f64; 3])> {
+    pub(super) fn first_crossing(&self, ray: Ray<V>, limit: f64) -> Option<Crossing<V>> {
         let (sight, mut best) = (Sight::new(ray.origin(), ray.direction()), Best::within(limit));
         let sieve = RaySieve::new(ray, limit, self.tree().origin);
-        self.tree().in_order(&sieve, limit, &mut |it| best.offer(it, sight.hit(&self.facet(it))));
-        best.found.map(|(index, weights)| (index, best.value, weights))
+        self.tree().in_order(&sieve, limit, &mut |part| {
+            let facet = self.found(part);
+            best.offer(
+                part.index,
+                sight.hit(&facet).map(|(distance, weights)| (distance, (facet, weights))),
+            )
+        });
+        let (index, (facet, barycentric)) = best.found?;
+        Some(Crossing { index, facet, distance: best.value, barycentric })
     }
 
     pub(super) fn contains(&self, point: V) -> bool {
@@ -46,7 +60,8 @@ impl<V: Vector> FacetMesh<V> {
         let is_inside = self.is_solid() && self.encloses(point);
         let (index, _) =
             self.nearest_facet(point, if is_inside { f64::INFINITY } else { limit })?;
-        let facet = self.outward_facet(index);
+        let given = self.facet(index);
+        let facet = self.outward(index, given);
         let Gap { distance, mut normal } = facet.gap(point);
         let sign = if is_inside { -1.0 } else { 1.0 };
         normal = normal * sign;
@@ -55,7 +70,7 @@ impl<V: Vector> FacetMesh<V> {
             normal = facet.normal_or(normal);
         }
         let it = Projection::across(point, Gap { distance: distance * sign + 0.0, normal });
-        Some(Projection { facet: self.locate(index, it.point), ..it })
+        Some(Projection { facet: self.facet_point(index, given.barycentric(it.point)), ..it })
     }
 
     #[inline(always)]
@@ -67,8 +82,8 @@ impl<V: Vector> FacetMesh<V> {
     #[inline]
     pub(super) fn nearest_facet(&self, point: V, limit: f64) -> Option<(u32, f64)> {
         let mut best = Best::within(limit * limit);
-        self.tree().in_order(&self.around(point), limit, &mut |index| {
-            best.offer(index, Some((self.facet(index).squared_distance(point), ()))).sqrt()
+        self.tree().in_order(&self.around(point), limit, &mut |part| {
+            best.offer(part.index, Some((self.found(part).squared_distance(point), ()))).sqrt()
         });
         best.found.map(|(index, ())| (index, best.value.sqrt()))
     }
@@ -76,15 +91,16 @@ impl<V: Vector> FacetMesh<V> {
     /// Whether any facet is within `reach` of `point`.
     #[inline]
     pub(super) fn is_within(&self, point: V, reach: f64) -> bool {
-        let is_near = &mut |index| self.facet(index).squared_distance(point) <= reach * reach;
+        let is_near =
+            &mut |part: Part<'_, V>| self.found(part).squared_distance(point) <= reach * reach;
         self.tree().any(&self.around(point), reach, is_near)
     }
 
     /// Visits the facets that are within `reach` of `point`.
     #[inline]
     pub(super) fn for_each_at(&self, point: V, reach: f64, mut visit: impl FnMut(Facet<V>)) {
-        self.tree().any(&self.around(point), reach, &mut |index| {
-            let facet = self.facet(index);
+        self.tree().any(&self.around(point), reach, &mut |part| {
+            let facet = self.found(part);
             if facet.squared_distance(point) <= reach * reach {
                 visit(facet);
             }

@@ -15,7 +15,7 @@ pub(crate) use facet::Facet;
 
 use super::HeightField;
 use crate::geometry::{Matrix, checked_point};
-use crate::tree::parts::PartTree;
+use crate::tree::parts::{Part, PartTree};
 use crate::{Aabb, Error, MAX_LEN, Vector, Widen};
 use sheets::Sheets;
 
@@ -201,10 +201,20 @@ impl<V: Vector> FacetMesh<V> {
         self.data.facet(index)
     }
 
+    /// The same, for a facet that a walk has found.
+    #[inline(always)]
+    pub(crate) fn found(&self, part: Part<'_, V>) -> Facet<V> {
+        self.data.found(part)
+    }
+
     /// Facing out of a solid, however it was wound.
     #[inline(always)]
     pub(crate) fn outward_facet(&self, index: u32) -> Facet<V> {
-        let facet = self.facet(index);
+        self.outward(index, self.facet(index))
+    }
+
+    #[inline(always)]
+    pub(crate) fn outward(&self, index: u32, facet: Facet<V>) -> Facet<V> {
         if self.is_solid && self.data.sheets().is_inverted(index) {
             facet.reversed()
         } else {
@@ -249,6 +259,14 @@ impl<V: Vector> Data<V> {
     }
 
     #[inline(always)]
+    fn found(&self, part: Part<'_, V>) -> Facet<V> {
+        match part.corners(self.tree.origin) {
+            Some(corners) => Facet(corners),
+            None => self.facet(part.index),
+        }
+    }
+
+    #[inline(always)]
     fn sheets(&self) -> &Sheets {
         self.sheets.get_or_init(|| Sheets::new(self))
     }
@@ -260,7 +278,7 @@ impl<V: Vector> Data<V> {
         if self.tree.bounds.contains_point(point) {
             top[1] = self.tree.bounds.max()[1];
             let line = Aabb::from_ordered(point, top);
-            self.tree.for_each_in(line, |index| winding += self.facet(index).crossing_above(point));
+            self.tree.for_each_in(line, |part| winding += self.found(part).crossing_above(point));
         }
         winding
     }

@@ -82,8 +82,8 @@ impl<'a, V: Vector> Rim<'a, V> {
     /// Visits those within `width` of the line between two vertices.
     fn for_each_along(&self, ends: [u32; 2], width: f64, mut visit: impl FnMut(u32)) {
         let line = Facet([ends[0], ends[1], ends[1]].map(|it| self.at(it)));
-        self.tree.for_each_in(line.aabb().padded(width), |nth| {
-            let vertex = self.vertices[nth as usize];
+        self.tree.for_each_in(line.aabb().padded(width), |part| {
+            let vertex = self.vertices[part.index as usize];
             if line.squared_distance(self.at(vertex)) <= width * width {
                 visit(vertex);
             }

@@ -67,12 +67,7 @@ impl<V: Vector> PartTree<V> {
             let min = V::from_fn(|i| lesser(lesser(a[i], b[i]), c[i]));
             Aabb::from_ordered(min, V::from_fn(|i| greater(greater(a[i], b[i]), c[i])))
         };
-        let mut sample: Vec<V> =
-            (0..count).step_by(count / 31 + 1).map(|it| aabb(it).center()).collect();
-        let origin = V::from_fn(|axis| {
-            sample.sort_by(|a, b| a[axis].total_cmp(&b[axis]));
-            sample[sample.len() / 2][axis]
-        });
+        let origin = origin_for((0..count).step_by(count / 31 + 1).map(aabb).collect());
         let mut bounds = aabb(0);
         let item = |part: usize| {
             let aabb = aabb(part);
@@ -146,18 +141,31 @@ impl<V: Vector, F: Fn(u32) -> [V; 3]> Builder<V, F> {
         let reach = whole.min.abs().max(whole.max.abs()).xyz().max_element().max(1e-15);
         self.open.push((self.leaves.len() as u32 | ENTRY, whole));
         let (corners, used) = (V::array(|_| V::array(|_| [0.0; WIDTH])), Lanes::first(items.len()));
-        self.leaves.push(Leaf { corners, parts: [0; WIDTH], used, reach });
+        self.leaves.push(Leaf { corners, parts: [0; WIDTH], used, reach, is_exact: true });
         let leaf = self.leaves.last_mut().expect("one was just added");
         for (lane, item) in items.iter().take(WIDTH).enumerate() {
             leaf.parts[lane] = item.min.w.to_bits() & !ORDINARY;
             let corners = (self.corners)(leaf.parts[lane]);
             for (corner, &point) in corners[..V::DIM].iter().enumerate() {
                 for axis in 0..V::DIM {
-                    leaf.corners[corner][axis][lane] = (point[axis] - self.origin[axis]) as f32;
+                    let rounded = (point[axis] - self.origin[axis]) as f32;
+                    leaf.corners[corner][axis][lane] = rounded;
+                    leaf.is_exact &= f64::from(rounded) + self.origin[axis] == point[axis];
                 }
             }
         }
     }
+}
+
+/// Zero, which keeps `f32` coordinates exact, unless these boxes are far from it for their size.
+fn origin_for<V: Vector>(sample: Vec<Aabb<V>>) -> V {
+    let median = |measure: &dyn Fn(Aabb<V>) -> f64| {
+        let mut values: Vec<f64> = sample.iter().map(|&aabb| measure(aabb)).collect();
+        *values.select_nth_unstable_by(sample.len() / 2, f64::total_cmp).1
+    };
+    let middle = V::from_fn(|axis| median(&|aabb| aabb.center()[axis]));
+    let spread = median(&|aabb| (aabb.center() - middle).max_abs() + aabb.size().max_abs());
+    if middle.max_abs() > 32.0 * spread { middle } else { V::ZERO }
 }
 
 /// The least and greatest keys of some items.

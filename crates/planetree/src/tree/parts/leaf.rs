@@ -16,9 +16,36 @@ pub struct Leaf<V: Vector> {
     pub used: Lanes,
     /// The largest magnitude of any coordinate, and above zero.
     pub reach: f32,
+    /// Whether the corners lost nothing in rounding, as with a mesh that was made in `f32`.
+    pub is_exact: bool,
+}
+
+/// What a walk found.
+#[derive(Clone, Copy)]
+pub struct Part<'a, V: Vector> {
+    pub index: u32,
+    pub(super) leaf: &'a Leaf<V>,
+    pub(super) lane: usize,
+}
+
+impl<V: Vector> Part<'_, V> {
+    /// The very corners that the tree with this origin was given, if the leaf has them. They are
+    /// in the cache, where a mesh's indices and vertices seldom are.
+    #[inline(always)]
+    pub fn corners(self, origin: V) -> Option<[V; 3]> {
+        let corner = |nth: usize| {
+            V::from_fn(|axis| self.leaf.corners[nth][axis][self.lane % WIDTH].into()) + origin
+        };
+        if self.leaf.is_exact { Some([corner(0), corner(1), corner(V::DIM - 1)]) } else { None }
+    }
 }
 
 impl<V: Vector> Leaf<V> {
+    #[inline(always)]
+    pub fn part(&self, lane: usize) -> Part<'_, V> {
+        Part { index: self.parts[lane % WIDTH], leaf: self, lane }
+    }
+
     /// In 2D the third corner is the second.
     #[inline(always)]
     pub fn row<S: Simd>(&self, simd: S, corner: usize, axis: usize) -> f32x16<S> {

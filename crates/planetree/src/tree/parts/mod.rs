@@ -13,6 +13,7 @@ mod walk;
 use fearless_simd::{Level, Simd, f32x16};
 
 pub use hull::{HullSieve, Oriented};
+pub use leaf::Part;
 pub use ray::RaySieve;
 pub use walk::Branch;
 
@@ -90,7 +91,7 @@ impl<V: Vector> PartTree<V> {
 
     /// The parts whose boxes may touch `aabb`.
     #[inline(always)]
-    pub fn for_each_in(&self, aabb: Aabb<V>, mut visit: impl FnMut(u32)) {
+    pub fn for_each_in(&self, aabb: Aabb<V>, mut visit: impl FnMut(Part<'_, V>)) {
         self.any(&self.by_boxes(&aabb, 0.0), 0.0, &mut |part| {
             visit(part);
             false
@@ -99,8 +100,8 @@ impl<V: Vector> PartTree<V> {
 
     /// The first answer that `test` gives for a part whose box may touch `aabb`.
     #[inline(always)]
-    pub fn find_in<T>(&self, aabb: Aabb<V>, test: impl FnMut(u32) -> Option<T>) -> Option<T> {
-        self.find(&self.by_boxes(&aabb, 0.0), 0.0, test)
+    pub fn find_in<T>(&self, aabb: Aabb<V>, mut test: impl FnMut(u32) -> Option<T>) -> Option<T> {
+        self.find(&self.by_boxes(&aabb, 0.0), 0.0, |part| test(part.index))
     }
 
     /// The first answer that `test` gives for a part that may be within `limit`.
@@ -109,7 +110,7 @@ impl<V: Vector> PartTree<V> {
         &self,
         sieve: &impl Sieve<V>,
         limit: f64,
-        mut test: impl FnMut(u32) -> Option<T>,
+        mut test: impl FnMut(Part<'_, V>) -> Option<T>,
     ) -> Option<T> {
         let mut found = None;
         self.any(sieve, limit, &mut |part| {
@@ -122,7 +123,7 @@ impl<V: Vector> PartTree<V> {
     /// As [`in_order`](Self::in_order), by the boxes of the parts.
     #[inline(always)]
     pub fn nearest_first(&self, aim: &impl Aim<V>, limit: f64, mut visit: impl FnMut(u32) -> f64) {
-        self.in_order(&self.by_boxes(aim, limit), limit, &mut visit);
+        self.in_order(&self.by_boxes(aim, limit), limit, &mut |part| visit(part.index));
     }
 
     /// The parts that may reach below a level along `up`, roughly lowest first. `visit` returns

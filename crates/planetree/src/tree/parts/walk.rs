@@ -2,7 +2,7 @@
 
 use fearless_simd::{dispatch, f32x16, prelude::*, u32x16};
 
-use super::{MOST_LEVELS, PartTree, Sieve};
+use super::{MOST_LEVELS, Part, PartTree, Sieve};
 use crate::geometry::lesser;
 use crate::tree::hierarchy::{Bounds, Lanes, WIDTH, keys};
 use crate::tree::walk::Buffer;
@@ -13,9 +13,9 @@ const LANE: u32 = WIDTH as u32 - 1;
 
 /// What one tree shows the other, when they are walked together.
 #[derive(Clone, Copy)]
-pub enum Branch<V> {
+pub enum Branch<'a, V: Vector> {
     Box(Aabb<V>),
-    Part(u32),
+    Part(Part<'a, V>),
 }
 
 /// The lanes of a node or leaf that are still to be taken, nearest first.
@@ -69,7 +69,7 @@ impl<V: Vector> PartTree<V> {
         &self,
         sieve: &impl Sieve<V>,
         limit: f64,
-        test: &mut dyn FnMut(u32) -> bool,
+        test: &mut dyn FnMut(Part<'_, V>) -> bool,
     ) -> bool {
         let limit = scaled(sieve, limit);
         dispatch!(self.simd, simd => {
@@ -78,7 +78,7 @@ impl<V: Vector> PartTree<V> {
             while let Some(child) = waiting.pop() {
                 if let Some(leaf) = self.leaf(child) {
                     let near = Lanes::of(sieve.parts(simd, leaf, limit).simd_le(limit));
-                    if Lanes(near.0 & leaf.used.0).any(|lane| test(leaf.parts[lane])) {
+                    if Lanes(near.0 & leaf.used.0).any(|lane| test(leaf.part(lane))) {
                         return true;
                     }
                 } else {
@@ -93,7 +93,12 @@ impl<V: Vector> PartTree<V> {
 
     /// The parts that may be within a limit, roughly nearest first. `visit` returns the new limit.
     #[inline(always)]
-    pub fn in_order(&self, sieve: &impl Sieve<V>, limit: f64, visit: &mut dyn FnMut(u32) -> f64) {
+    pub fn in_order(
+        &self,
+        sieve: &impl Sieve<V>,
+        limit: f64,
+        visit: &mut dyn FnMut(Part<'_, V>) -> f64,
+    ) {
         self.in_order_below(self.root.0, sieve, limit, visit);
     }
 
@@ -103,17 +108,19 @@ impl<V: Vector> PartTree<V> {
         mut child: u32,
         sieve: &impl Sieve<V>,
         limit: f64,
-        visit: &mut dyn FnMut(u32) -> f64,
+        visit: &mut dyn FnMut(Part<'_, V>) -> f64,
     ) {
         let mut limit = scaled(sieve, limit);
         dispatch!(self.simd, simd => {
             let mut waiting = Buffer::<(&[u32; WIDTH], Queue), MOST_LEVELS>::new();
             loop {
                 if let Some(leaf) = self.leaf(child) {
+                    // Touching it now fetches it alongside the corners.
+                    std::hint::black_box(leaf.parts[0]);
                     let mut queue = Queue::new(simd, sieve.parts(simd, leaf, limit), limit);
                     queue.lanes.0 &= leaf.used.0;
                     while queue.lanes.0 != 0 && let Some(lane) = queue.pop(simd, limit) {
-                        let distance = visit(leaf.parts[lane]);
+                        let distance = visit(leaf.part(lane));
                         if distance < 0.0 {
                             return;
                         }
@@ -147,8 +154,8 @@ impl<V: Vector> PartTree<V> {
         &self,
         other: &Self,
         limit: f64,
-        sieve: impl Fn(usize, Branch<V>) -> T,
-        visit: &mut dyn FnMut([u32; 2]) -> f64,
+        sieve: impl Fn(usize, Branch<'_, V>) -> T,
+        visit: &mut dyn FnMut([Part<'_, V>; 2]) -> f64,
     ) {
         let mut walk = PairWalk { trees: [self, other], limit, sieve, visit };
         dispatch!(self.simd, simd => walk.descend(simd, [self.root, other.root]));
@@ -159,10 +166,10 @@ struct PairWalk<'a, V: Vector, F> {
     trees: [&'a PartTree<V>; 2],
     limit: f64,
     sieve: F,
-    visit: &'a mut dyn FnMut([u32; 2]) -> f64,
+    visit: &'a mut dyn FnMut([Part<'_, V>; 2]) -> f64,
 }
 
-impl<V: Vector, T: Sieve<V>, F: Fn(usize, Branch<V>) -> T> PairWalk<'_, V, F> {
+impl<V: Vector, T: Sieve<V>, F: Fn(usize, Branch<'_, V>) -> T> PairWalk<'_, V, F> {
     /// Opens the larger of two branches, and tests the other's box against all its lanes.
     fn descend<S: Simd>(&mut self, simd: S, mut pair: [(u32, Bounds<V>); 2]) {
         simd.vectorize(
@@ -179,7 +186,7 @@ impl<V: Vector, T: Sieve<V>, F: Fn(usize, Branch<V>) -> T> PairWalk<'_, V, F> {
                     while self.limit >= 0.0
                         && let Some(lane) = queue.pop(simd, scaled(&sieve, self.limit))
                     {
-                        self.follow(opened, leaf.parts[lane], other);
+                        self.follow(opened, leaf.part(lane), other);
                     }
                     return;
                 }
@@ -196,7 +203,7 @@ impl<V: Vector, T: Sieve<V>, F: Fn(usize, Branch<V>) -> T> PairWalk<'_, V, F> {
     }
 
     /// Takes one part of `side` through a branch of the other tree.
-    fn follow(&mut self, side: usize, part: u32, branch: u32) {
+    fn follow(&mut self, side: usize, part: Part<'_, V>, branch: u32) {
         let sieve = (self.sieve)(side, Branch::Part(part));
         self.trees[1 - side].in_order_below(branch, &sieve, self.limit, &mut |other| {
             self.limit = (self.visit)(if side == 0 { [part, other] } else { [other, part] });
