@@ -43,3 +43,7 @@ impl<V: Vector> Shape<V> {
         Posed { shape: self, pose }
     }
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../../docs/shapes.md")]
+struct ShapesGuide;

@@ -147,7 +147,10 @@ impl<'a, V: Vector> MeshPair<'a, V> {
         }
         match self.depth() {
             Some(deepest) if deepest.distance < -self.tolerance => Some(deepest),
-            deepest => self.gather(self.tolerance, deepest).deepest().or(nearest),
+            deepest => {
+                let touching = self.gather(self.tolerance, deepest).deepest();
+                touching.or(nearest).or_else(|| self.nearest(limit))
+            }
         }
     }
 

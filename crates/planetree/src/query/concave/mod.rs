@@ -18,7 +18,7 @@ use super::manifold::Pool;
 use super::route::{Body, ROUNDING, Wall, accuracy};
 use super::{Manifold, Posed, Projection, Separation, ShapeHit};
 use crate::shape::{Convex, Form};
-use crate::{Compound, FacetMesh, Pose, Ray, RayHit, Shape, Vector};
+use crate::{Compound, FacetMesh, MAX_COORDINATE, Pose, Ray, RayHit, Shape, Vector};
 use body::BodyOnMesh;
 use meshes::MeshPair;
 use wall::WallOnMesh;
@@ -112,7 +112,8 @@ pub fn manifolds<V: Vector>(
     if margin.is_nan() {
         return;
     }
-    let (roles, reach) = (Roles::new(a, b), margin.max(0.0));
+    // No two shapes are farther apart than this, and the trees need finite boxes.
+    let (roles, reach) = (Roles::new(a, b), margin.clamp(0.0, 16.0 * MAX_COORDINATE));
     let mut pool = match roles.visit() {
         Visit::Compound(compound, guest) => compound::contacts(compound, guest, reach),
         Visit::Wall(it) => it.contacts(reach),
