@@ -57,6 +57,20 @@ fn separation_has_a_certificate<V: Space>() {
     for_scenes::<V>(400, |scene, _| scene.certify(&scene.separation::<V>()));
 }
 
+/// Seeds of the benchmark's comparison whose searches end in a sliver, or stall.
+#[test]
+fn points_are_right_where_a_speck_meets_a_giant() {
+    use Kind::*;
+    let all = [HalfSpace, Ball, Capsule, Cuboid, Cylinder, Cone, Triangle, Hull];
+    for seed in [16_910, 183_647, 344_746] {
+        let rng = &mut Rng::with_seed(seed);
+        let mut kinds = [rng.usize(..all.len()), rng.usize(1..all.len())].map(|it| all[it]);
+        rng.shuffle(&mut kinds);
+        let scene = Scene::awkward::<DVec3>(kinds, rng);
+        assert_eq!(scene.certify(&scene.separation::<DVec3>()), Ok(()), "seed {seed}");
+    }
+}
+
 fn no_shorter_move_parts_the_shapes<V: Space>() {
     for_scenes::<V>(60, |scene, _| {
         let distance = scene.separation::<V>().distance;

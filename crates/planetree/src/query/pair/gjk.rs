@@ -33,7 +33,8 @@ impl<V: Vector> Pair<'_, V> {
         let limit = limit + self.radius() + self.rounding();
         let (mut nearest, mut least, mut stalls) = (heading, f64::INFINITY, 0);
         let mut best = Gap { distance: f64::NEG_INFINITY, normal: heading };
-        for _ in 0..MOST_STEPS {
+        let mut nearest_step = 0;
+        for step in 0..MOST_STEPS {
             let (vertex, upper) = (self.support(nearest), greater(nearest.length(), NEGLIGIBLE));
             let normal = nearest * (1.0 / upper);
             let lower = Gap { distance: vertex.offset.dot(normal), normal };
@@ -48,6 +49,7 @@ impl<V: Vector> Pair<'_, V> {
                     best = lower;
                 }
                 stalls += usize::from(upper >= least);
+                nearest_step = if upper < least { step } else { nearest_step };
                 least = lesser(upper, least);
                 if stalls > MOST_STALLS {
                     break;
@@ -63,6 +65,9 @@ impl<V: Vector> Pair<'_, V> {
                 break;
             }
         }
+        if best.distance > 0.0 && nearest.length() > least + tolerance {
+            self.replay(heading, nearest_step, simplex);
+        }
         match best.distance > 0.0 {
             // Between a small curve and a long edge the simplex gets too thin to make progress.
             true if self.is_curved() && least - best.distance > self.tolerance() => {
@@ -70,6 +75,16 @@ impl<V: Vector> Pair<'_, V> {
             }
             true => Outcome::Apart(Gap { distance: least, ..best }),
             false => Outcome::Overlapping,
+        }
+    }
+
+    /// Goes back to the simplex of an earlier step, after rounding has led a search astray.
+    #[cold]
+    fn replay(&self, mut nearest: V, steps: usize, simplex: &mut Simplex<V>) {
+        *simplex = Simplex::new();
+        for _ in 0..steps {
+            simplex.push(self.support(nearest));
+            nearest = simplex.reduce();
         }
     }
 
