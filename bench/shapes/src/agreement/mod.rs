@@ -36,7 +36,12 @@ struct Tally {
 }
 
 pub fn run(cases: u64) -> Result<String> {
-    let rows = [compare(&parry::Parry, cases)?, compare(&ode::Ode::new()?, cases)?].concat();
+    let (parry, ode) = std::thread::scope(|scope| {
+        let parry = scope.spawn(|| compare(&parry::Parry, cases));
+        let ode = ode::Ode::new().and_then(|ode| compare(&ode, cases));
+        (parry.join().expect("parry's panics are caught"), ode)
+    });
+    let rows = [parry?, ode?].concat();
     Ok(table(&["peer", "query", "the peer's answer", "cases", "by over 1%", "most often"], rows))
 }
 
