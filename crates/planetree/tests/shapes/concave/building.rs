@@ -114,6 +114,32 @@ fn a_height_field_is_solid_below_and_nowhere_else() {
     assert_eq!(field.size(), 4.0);
 }
 
+#[test]
+fn meshes_of_no_size_or_extreme_size_give_finite_answers() {
+    let scaled = |scale: f64| Soup::cube(1).mapped(|it| it * scale);
+    let mut shapes = vec![half_space(0.0, 1.0, 0.0, 0.0), cube(0.0), cube(1e14)];
+    for scale in [0.0, 1e-30, 1.0, 1e14] {
+        shapes.extend([scaled(scale).solid(), scaled(scale).surface()]);
+    }
+    let row =
+        (0..40).map(|x| (cube(0.5), Pose3::from_translation([f64::from(x), 0.0, 0.0]).unwrap()));
+    shapes.push(Compound::new(row).unwrap().into());
+    let turned = Pose3::new([0.1, 0.2, 0.3, 0.9], [0.5, 0.25, 0.0]).unwrap();
+    for (a, b) in shapes[3..].iter().flat_map(|a| shapes.iter().map(move |b| (a, b))) {
+        for (a, b) in [HERE, turned].map(|pose| (a.at(HERE), b.at(pose))) {
+            let it = a.separation(b);
+            assert!(it.distance.is_finite() && it.normal.is_normalized(), "{it:?}: {a:?}, {b:?}");
+            assert!(a.manifold(b, f64::INFINITY).unwrap().normal().is_normalized());
+            assert_eq!(a.manifold(b, f64::NAN), None);
+            let hit = a.cast([1e15, 0.0, 6.925e-42], b).unwrap();
+            assert!(
+                hit.is_none_or(|it| it.normal.is_normalized() && it.point.is_finite()),
+                "{hit:?}"
+            );
+        }
+    }
+}
+
 #[cfg(feature = "serde")]
 mod stored {
     use super::*;
