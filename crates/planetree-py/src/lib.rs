@@ -32,7 +32,7 @@ mod _native {
             Shape, Sphere, Triangle,
         },
         threads::{set_thread_count, thread_count},
-        world::{Mover, World},
+        world::{Mover, World, load},
     };
 
     #[pymodule_init]

@@ -6,6 +6,7 @@
 use std::num::NonZero;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard};
 
+use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
@@ -91,6 +92,12 @@ fn run_in<R: Send>(pool: Option<Arc<ThreadPool>>, job: impl FnOnce() -> R + Send
 pub fn run<R: Send>(py: Python<'_>, size: usize, job: impl FnOnce() -> R + Send) -> R {
     let pool = Workers::pool_for(py, size);
     py.detach(|| run_in(pool, job))
+}
+
+/// Like [`run`], for a job that hands work to rayon without asking how many threads there are.
+pub fn run_in_pool<R: Send>(py: Python<'_>, job: impl FnOnce() -> R + Send) -> Result<R> {
+    let pool = Workers::lock(py).pool().map_err(|error| PyOSError::new_err(error.to_string()))?;
+    Ok(py.detach(|| run_in(Some(pool), job)))
 }
 
 /// A value for many readers or one writer. Nobody waits for it while holding the GIL.

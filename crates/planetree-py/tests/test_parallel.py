@@ -88,9 +88,13 @@ def test_threads_get_distinct_ids():
 
 
 @pytest.mark.parametrize("count", [1, 3])
-def test_any_thread_may_make_any_call(count):
+def test_any_thread_may_make_any_call(count, tmp_path):
+    for name in ("a", "b"):
+        with (tmp_path / "two.obj").open("a") as file:
+            file.write(f"o {name}\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf -3 -2 -1\n")
     mesh = cube_mesh(solid=True)
     expected = large_batches(mesh)
     pt.set_thread_count(count)
     with ThreadPoolExecutor(1) as thread:
+        assert len(thread.submit(pt.load, tmp_path / "two.obj").result()) == 2
         assert_equal(thread.submit(large_batches, mesh).result(), expected)

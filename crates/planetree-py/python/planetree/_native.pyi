@@ -1,6 +1,7 @@
 """The types of the native module. Its docstrings are in the Rust source."""
 
 from collections.abc import Iterable, Sequence
+from os import PathLike
 from typing import Any, Protocol, SupportsIndex, TypeAlias, final
 
 import numpy as np
@@ -46,6 +47,7 @@ __all__ = [
     "cast_shape",
     "closest_points",
     "contains",
+    "load",
     "overlaps",
     "separation",
     "set_thread_count",
@@ -396,5 +398,6 @@ class Mover:
     @property
     def hits(self) -> list[MoverHit]: ...
 
+def load(path: str | PathLike[str], *, fixed: bool = False) -> World: ...
 def thread_count() -> int: ...
 def set_thread_count(count: int) -> None: ...

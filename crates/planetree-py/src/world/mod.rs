@@ -1,6 +1,7 @@
 //! `World`, and what works on one. `colliders` has what needs no GIL.
 
 mod colliders;
+mod file;
 mod mover;
 
 use planetree::{Collider3, EjectSettings, Motion, Pose3};
@@ -14,6 +15,7 @@ use crate::queries;
 use crate::shapes::Shape;
 use crate::threads::{self, Shared};
 use colliders::{Colliders, Filter};
+pub use file::load;
 pub use mover::Mover;
 
 /// Shapes at poses, called colliders, and what touches what among them.
