@@ -5,6 +5,7 @@ mod parry;
 mod settle;
 
 use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use anyhow::{Result, bail};
 use fastrand::Rng;
@@ -25,6 +26,11 @@ trait Peer {
     fn distance(&self, scene: &Scene) -> Option<Option<f64>>;
     /// The fraction of the first shape's move at which it hits. If that shape is a point, a ray.
     fn cast(&self, scene: &Scene, displacement: DVec3) -> Option<Option<f64>>;
+}
+
+/// A panic or failed assertion counts as an answer that is not a number.
+fn guarded(query: impl FnOnce() -> Option<Option<f64>>) -> Option<Option<f64>> {
+    catch_unwind(AssertUnwindSafe(query)).unwrap_or(Some(Some(f64::NAN)))
 }
 
 #[derive(Default)]

@@ -2,13 +2,14 @@
 
 use std::f64::consts::FRAC_PI_2;
 use std::ffi::{c_char, c_int, c_void};
+use std::panic::resume_unwind;
 use std::ptr::null_mut;
 
 use anyhow::{Result, ensure};
 use planetree::glam::{DQuat, DVec3};
 
-use super::Peer;
 use super::settle::is_ray;
+use super::{Peer, guarded};
 use crate::reference::{Kind, Placed, Scene};
 
 type Id = *mut c_void;
@@ -24,8 +25,9 @@ struct ContactGeom {
 }
 
 #[link(name = "ode")]
-unsafe extern "C" {
+unsafe extern "C-unwind" {
     safe fn dInitODE();
+    safe fn dSetDebugHandler(handler: extern "C-unwind" fn(c_int, *const c_char, *mut c_void));
     fn dCheckConfiguration(token: *const c_char) -> c_int;
     fn dCreatePlane(space: Id, a: f64, b: f64, c: f64, d: f64) -> Id;
     fn dCreateSphere(space: Id, radius: f64) -> Id;
@@ -38,6 +40,11 @@ unsafe extern "C" {
     fn dGeomSetQuaternion(geom: Id, wxyz: &[f64; 4]);
     fn dGeomDestroy(geom: Id);
     fn dCollide(a: Id, b: Id, most: c_int, contacts: *mut ContactGeom, stride: c_int) -> c_int;
+}
+
+/// When one of its assertions fails, ODE aborts unless this unwinds.
+extern "C-unwind" fn on_failed_assertion(_: c_int, _: *const c_char, _: *mut c_void) {
+    resume_unwind(Box::new(()));
 }
 
 struct Geom(Id);
@@ -104,6 +111,7 @@ impl Ode {
         let is_double = unsafe { dCheckConfiguration(c"ODE_double_precision".as_ptr()) } != 0;
         ensure!(is_double, "ODE must be built in double precision");
         dInitODE();
+        dSetDebugHandler(on_failed_assertion);
         Ok(Self(()))
     }
 }
@@ -115,13 +123,13 @@ impl Peer for Ode {
     const HAS_GAPS: bool = false;
 
     fn distance(&self, Scene { a, b }: &Scene) -> Option<Option<f64>> {
-        Some(Geom::new(a).greatest_depth(&Geom::new(b)).map(|depth| -depth))
+        guarded(|| Some(Geom::new(a).greatest_depth(&Geom::new(b)).map(|depth| -depth)))
     }
 
     fn cast(&self, scene: &Scene, displacement: DVec3) -> Option<Option<f64>> {
         // The depth of a ray's contact is the distance along it.
         let distance =
             || Geom::ray(scene.a.position, displacement).greatest_depth(&Geom::new(&scene.b));
-        is_ray(scene).then(|| distance().map(|it| it / displacement.length()))
+        guarded(|| is_ray(scene).then(|| distance().map(|it| it / displacement.length())))
     }
 }

@@ -1,22 +1,15 @@
 //! parry in `f64`.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
 use parry3d_f64::math::Vector;
 use parry3d_f64::query::{Ray, ShapeCastOptions, cast_shapes, contact};
 use planetree::glam::DVec3;
 
-use super::Peer;
 use super::settle::is_ray;
+use super::{Peer, guarded};
 use crate::parry::double_3d::{pose, shape, vector};
 use crate::reference::{Kind, Scene};
 
 pub struct Parry;
-
-/// A panic counts as an answer that is not a number.
-fn guarded(query: impl FnOnce() -> Option<Option<f64>>) -> Option<Option<f64>> {
-    catch_unwind(AssertUnwindSafe(query)).unwrap_or(Some(Some(f64::NAN)))
-}
 
 impl Peer for Parry {
     const NAME: &str = "parry";
