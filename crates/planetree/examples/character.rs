@@ -27,10 +27,10 @@ fn main() -> Result<(), Error> {
         velocity = mover.clip_velocity(velocity);
 
         if frame % 20 == 19 {
-            let ground = mover.ground().map_or(Ok(&"air"), |it| world.get(it.collider))?;
+            let ground = mover.ground().map_or(Ok(&"nothing"), |it| world.get(it.collider))?;
             let is_blocked = mover.hits().iter().any(|hit| hit.surface == Surface::Wall);
             let note = if is_blocked { ", against the wall" } else { "" };
-            println!("{:.2} on the {ground}{note}", mover.position());
+            println!("{:.2}, standing on: {ground}{note}", mover.position());
         }
     }
     Ok(())

@@ -139,7 +139,7 @@ impl<V: Vector> Mover<V> {
         self.foothold.is_some()
     }
 
-    /// What it stands on. On the edge of a step, the normal is that of the step's top.
+    /// What it stands on. Where a round shape hangs on a step's edge, the normal is that of its top.
     pub fn ground(&self) -> Option<MoverHit<V>> {
         self.foothold.map(|it| it.ground)
     }

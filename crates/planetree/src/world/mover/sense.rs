@@ -29,6 +29,9 @@ pub struct Touch<V> {
 impl<V: Vector> Walker<'_, V> {
     /// Finds the touches, nearest first.
     pub fn feel(&mut self) -> Result<(), Error> {
+        if self.felt_at.replace(self.offset) == Some(self.offset) {
+            return Ok(());
+        }
         let (shape, rules, skin) = (self.posed(), self.rules, self.skin());
         let (manifolds, order) = (&mut self.scratch.manifolds, &mut self.scratch.order);
         manifolds.clear();
@@ -73,6 +76,7 @@ impl<V: Vector> Walker<'_, V> {
         if let Some(step) = self.step_to_gap(may_land) {
             if step.length() < self.scratch.touches[0].distance {
                 self.offset += step;
+                self.felt_at = None;
                 self.scratch
                     .touches
                     .iter_mut()

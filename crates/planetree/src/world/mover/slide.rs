@@ -85,7 +85,7 @@ impl<V: Vector> Walker<'_, V> {
         let (start, rules, skin) = (self.offset, self.rules, self.skin());
         let scratch = &mut *self.scratch;
         scratch.barriers.clear();
-        scratch.barriers.extend(scratch.touches.drain(..).map(|it| {
+        scratch.barriers.extend(scratch.touches.iter().map(|it| {
             let anchor = it.hit.normal * -greater(it.distance - skin, 0.0);
             Barrier { hit: it.hit, anchor, top: it.top }
         }));

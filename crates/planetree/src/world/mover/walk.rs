@@ -50,6 +50,8 @@ pub struct Walker<'a, V: Vector> {
     start: Posed<'a, V>,
     /// How far it has come.
     pub offset: V,
+    /// The offset for which the touches hold.
+    pub felt_at: Option<V>,
     pub ground: Option<MoverHit<V>>,
 }
 
@@ -61,7 +63,7 @@ impl<'a, V: Vector> Walker<'a, V> {
         scratch: &'a mut Scratch<V>,
     ) -> Self {
         scratch.hits.clear();
-        Self { obstacles, rules, scratch, start, offset: V::ZERO, ground: None }
+        Self { obstacles, rules, scratch, start, offset: V::ZERO, felt_at: None, ground: None }
     }
 
     /// Makes the whole move. Returns false if the mover is crushed.
@@ -225,6 +227,9 @@ impl<'a, V: Vector> Walker<'a, V> {
         // However slow the stride, it must cross the gap and get a hold on the edge.
         let is_on_edge = (wall.hit.point - ground.point).length() <= 0.5 * skin;
         let hold = if is_on_edge { 0.0 } else { skin + greater(skin, 0.02 * self.rules.width) };
+        // The touches are from the foot of the step, and must not bar the way over it.
+        self.scratch.touches.clear();
+        self.felt_at = None;
         let full = self.rules.settings.step_height;
         let (low, approach) = (lesser(wall.top - base + skin, full), level.dot(inward));
         let lost = greater((start + level - slid).dot(level), 1e-6 * level.dot(level));
