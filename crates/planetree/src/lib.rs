@@ -17,6 +17,8 @@
 //! | To find | Use |
 //! | --- | --- |
 //! | What touches what among shapes that move; what a ray or a moving shape hits | [`World`] |
+//! | The way out of what a shape penetrates | [`World::eject`], [`Scene::eject`] |
+//! | Where a character ends up as it walks | [`Mover`] |
 //! | The boxes in a region, on a ray or near a point; all pairs that touch now | [`Tree`] |
 //! | The pairs that began and ended since the last frame | [`BroadPhase`] |
 //! | The distance, depth or contacts of two shapes | [`Shape::at`], then [`Posed`] |
@@ -89,3 +91,11 @@ struct BroadPhaseGuide;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/world.md")]
 struct WorldGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/eject.md")]
+struct EjectGuide;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/mover.md")]
+struct MoverGuide;
