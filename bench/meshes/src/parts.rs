@@ -36,8 +36,8 @@ pub fn report(path: &Path, rounds: u32) -> Result<String> {
     let is_solid =
         |it: &&Shape3| matches!(it.kind(), planetree::ShapeKind::Mesh(mesh) if mesh.is_solid());
     Ok(format!(
-        "\n`{}` as {} parts, {} of them solid: building and closing them takes {}; finding the {} of {} pairs of \
-         boxes that overlap, {}; measuring the depth of all {}, {}.\n",
+        "\n`{}` as {} parts, {} of them solid: building and closing them takes {}; finding the {} pairs that \
+         meet among {} whose boxes do, {}; measuring the depth of all {}, {}.\n",
         path.file_name().unwrap_or_default().display(),
         parts.len(),
         parts.iter().filter(is_solid).count(),
