@@ -5,11 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use macroquad::prelude::{KeyCode, is_key_pressed};
-use planetree::{
-    Aabb, Aabb3, Collider, Collider3, ColliderId, EjectSettings, Mesh, Pose2, Pose3, Shape2,
-    Shape3, World,
-};
-use planetree_scene::{Boxes, Scene};
+use planetree::{Aabb, Collider, ColliderId, EjectSettings, Pose2, Shape2, World};
+use planetree_scene::{Bodies, Boxes, Scene};
 
 use super::Demo;
 use crate::camera::Camera;
@@ -39,25 +36,13 @@ pub fn open(files: &[PathBuf]) -> Result<Box<dyn Demo>> {
             load(boxes, boxes.iter().map(collider))
         }
         Boxes::D3(boxes) => {
-            let collider = |object| collider_of(&scene, object, boxes[object]);
+            let bodies = Bodies::new(&scene, &[], &|_| {})?;
+            let collider = |object| {
+                Ok(bodies.placed(object).map(|(shape, pose)| Collider::moving(shape).at(pose))?)
+            };
             load(boxes, (0..boxes.len()).map(collider))
         }
     }
-}
-
-/// A closed mesh that faces outward is a solid, and an object with no triangles is its box.
-fn collider_of(scene: &Scene, object: usize, aabb: Aabb3) -> Result<Collider3> {
-    let instance = scene.objects()[object].instance.as_ref();
-    let source = instance.map(|it| (&scene.meshes()[it.mesh], it.transform));
-    let Some((source, transform)) = source.filter(|(mesh, _)| !mesh.triangles.is_empty()) else {
-        let pose = Pose3::from_translation(aabb.center())?;
-        return Ok(Collider::moving(Shape3::cuboid(aabb.size() / 2.0)?).at(pose));
-    };
-    let vertices = source.vertices.iter().map(|&it| transform.transform_point3(it));
-    let mesh = Mesh::surface(vertices, source.triangles.iter().copied())?;
-    let is_solid =
-        mesh.signed_volume().is_some_and(|it| it * transform.matrix3.determinant() > 0.0);
-    Ok(Collider::moving(if is_solid { mesh.to_solid()? } else { mesh }))
 }
 
 fn load<V: Drawn>(
