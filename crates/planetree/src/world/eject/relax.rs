@@ -6,7 +6,7 @@
 use super::crowd::Crowd;
 use super::{allowed_depth, at_most, distance_of, is_half_space, smaller_size};
 use crate::geometry::{greater, lesser};
-use crate::{ColliderId, Manifold, Vector};
+use crate::{ColliderId, Manifold, Posed, ShapeKind, Vector};
 
 /// The rounds end once they have visited each collider this often, on average. A last small knot
 /// in a large crowd so gets many cheap ones.
@@ -91,6 +91,10 @@ pub fn push_apart<V: Vector, T>(
     active
 }
 
+fn is_mesh<V: Vector>(posed: Posed<'_, V>) -> bool {
+    matches!(posed.shape.kind(), ShapeKind::Mesh(_))
+}
+
 impl<V: Vector> Round<V> {
     fn new(ids: usize) -> Self {
         let (bodies, pushes, manifolds) = (Vec::new(), Vec::new(), Vec::new());
@@ -115,7 +119,10 @@ impl<V: Vector> Round<V> {
             let size = smaller_size(own, collider.posed());
             let allowed = allowed_depth(own, collider.posed(), crowd.tolerance);
             // The plane of a floor tile that is merely near would stand in the way like a wall.
-            let margin = if is_loose || is_half_space(collider) { MARGIN * size } else { allowed };
+            // Two meshes are near each other in far too many pairs of facets.
+            let looks_ahead = (is_loose && !(is_mesh(own) && is_mesh(collider.posed())))
+                || is_half_space(collider);
+            let margin = if looks_ahead { MARGIN * size } else { allowed };
             let gap = if is_loose { gap * size } else { 0.0 };
             own.manifolds(collider.posed(), margin, &mut self.manifolds);
             while let Some(manifold) = self.manifolds.pop() {
