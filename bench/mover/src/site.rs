@@ -70,9 +70,7 @@ fn corners_of(path: &Path) -> anyhow::Result<Vec<DVec3>> {
     };
     let (models, _) = tobj::load_obj(path, &options)?;
     let corner = |mesh: &tobj::Mesh, index: u32| {
-        DVec3::from_array(
-            [0, 1, 2].map(|axis| mesh.positions[3 * index as usize + axis]),
-        )
+        DVec3::from_array([0, 1, 2].map(|axis| mesh.positions[3 * index as usize + axis]))
     };
     Ok(models
         .iter()
